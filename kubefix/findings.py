@@ -1,0 +1,75 @@
+"""What kubefix tells the user."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Safety(StrEnum):
+    SAFE = "safe"
+    UNSAFE = "unsafe"
+    MANUAL = "manual"
+    NOTE = "note"
+
+
+class Severity(StrEnum):
+    REMOVED = "removed"  # the target refuses the object as written
+    DEPRECATED = "deprecated"
+
+
+class Replacement(NamedTuple):
+    """New text for the whole lines `first` to `last` of a file, counted from 1."""
+
+    first: int
+    last: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Remark:
+    """A finding that is not yet tied to a file: `position` is an offset into its document."""
+
+    rule: str
+    safety: Safety
+    message: str
+    next_step: str = ""
+    position: int = 0
+    severity: Severity = Severity.DEPRECATED
+    fixed: bool = False
+    subject: str = ""  # Kind/name
+    breaks_in: str = ""  # the Kubernetes release that removed the API
+    needs: str = ""  # the oldest Kubernetes release that accepts the fix
+    once: bool = False  # a run reports only the first of its kind
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    path: str
+    line: int
+    column: int
+    rule: str
+    safety: Safety
+    message: str
+    next_step: str = ""
+    severity: Severity = Severity.DEPRECATED
+    fixed: bool = False  # the plan holds the fix, whether or not it is written
+    subject: str = ""
+    breaks_in: str = ""
+    needs: str = ""
+    once: bool = False
+    replacement: Replacement | None = None
+
+    @property
+    def is_left(self) -> bool:
+        return not self.fixed and self.safety is not Safety.NOTE
+
+
+# Findings that come from no rule file, by id.
+UNREADABLE = "unreadable"
+EXCUSED = "excused"
+UNSERVED = "api-not-served"
+OWN_RULES = {
+    UNREADABLE: "A file that looks like a manifest cannot be read or parsed.",
+    EXCUSED: "A `# kubefix:` comment excuses a document.",
+    UNSERVED: "The target does not serve an API, and no rule converts it.",
+}

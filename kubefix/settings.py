@@ -1,0 +1,40 @@
+"""The choices that shape a run."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+
+class PinDefaults(StrEnum):
+    RUNTIME = "runtime"
+    ALL = "all"
+    NONE = "none"
+
+
+class FailOn(StrEnum):
+    REMOVED = "removed"
+    DEPRECATED = "deprecated"
+    NEVER = "never"
+
+
+@dataclass(frozen=True)
+class Settings:
+    target: tuple[str, ...] = ()
+    current: str | None = None
+    kinds: tuple[Path, ...] = ()
+    cluster: bool = False
+    context: str | None = None
+    kubeconfig: Path | None = None
+    unsafe: bool = False
+    unsafe_rule: tuple[str, ...] = ()
+    pin_defaults: PinDefaults = PinDefaults.RUNTIME
+    psp_dir: Path | None = None
+    select: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    rules: tuple[Path, ...] = ()
+    jobs: int | None = None
+    fail_on: FailOn = FailOn.DEPRECATED
+
+    def allows_unsafe(self, rule: str) -> bool:
+        return self.unsafe or rule in self.unsafe_rule

@@ -1,0 +1,1 @@
+"""Syntaxes: each finds documents in text, presents them as trees, and writes changed trees back."""

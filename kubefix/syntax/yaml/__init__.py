@@ -1,0 +1,1 @@
+"""YAML and JSON, read as Kubernetes reads them and edited in place."""

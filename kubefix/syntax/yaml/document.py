@@ -1,0 +1,116 @@
+"""YAML and JSON files as documents."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+
+from kubefix.syntax.document import ParseError, Unwritable
+from kubefix.syntax.text import Edit, apply_edits, indentation, line_start, next_line
+from kubefix.syntax.yaml.block import Layout, Piece
+from kubefix.syntax.yaml.lines import Lines
+from kubefix.syntax.yaml.parse import Parsed
+from kubefix.syntax.yaml.sharing import as_spelled
+from kubefix.syntax.yaml.splice import splice
+from kubefix.tree.nodes import Collection, Mapping, Node, Scalar
+
+# As in kubectl, a marker at the start of a line ends a document whatever stands before it.
+_MARKER = re.compile(r"^\ufeff?(?:(?:%[A-Z][^\n]*\n(?:#[^\n]*\n)*)*(---)|\.\.\.)(?=\s|\Z)", re.MULTILINE)
+_BYTE_ORDER_MARK = re.compile(r"(?:---[ \t]*\r?\n)?\ufeff")
+_SPACE = re.compile(r"\s*")
+
+
+class YamlDocument:
+    def __init__(self, text: str, start: int = 0, neighbours: str = "") -> None:
+        self.text = text
+        self.start = start
+        self._neighbours = neighbours
+        try:
+            self.parsed = Parsed(text)
+        except ParseError as error:
+            raise ParseError(str(error), start + error.position) from None
+        self.root = self.parsed.root
+
+    @property
+    def comments(self) -> list[str]:
+        return [self.text[start:end].rstrip() for start, end in self.parsed.comments]
+
+    @property
+    def is_empty(self) -> bool:
+        return isinstance(self.root, Scalar) and self.root.start == self.root.end
+
+    def rewritten(self, root: Node) -> YamlDocument:
+        return YamlDocument(self._written(root), self.start, self._neighbours)
+
+    def split(self, root: Node, part: Mapping) -> tuple[str, str]:
+        """The text for `root`, and a document of its own for `part`, which was taken out of it with its comments."""
+        layout = Layout(Lines(self.text, self.text, self._neighbours), self.parsed, part)
+        spelled = as_spelled(part, self.parsed)
+        assert isinstance(spelled, Mapping)
+        if part in self.parsed.in_flow:
+            return self._written(root), layout.flow.write(spelled, "") + layout.lines.newline
+        layout.collection(spelled, "")
+        return self._written(root, layout.pieces), "".join(piece.text for piece in layout.pieces).lstrip("\r\n")
+
+    def _written(self, root: Node, taken: list[Piece] | None = None) -> str:
+        lines = Lines(self.text, self.text, self._neighbours)
+        return finished(lines, edits_for(lines, self.parsed, root, taken))
+
+
+def edits_for(lines: Lines, parsed: Parsed, root: Node, taken: list[Piece] | None = None) -> list[Edit]:
+    """The edits to `lines.text` that make it hold `root`."""
+    old, root = parsed.root, as_spelled(root, parsed)
+    layout = Layout(lines, parsed, root)
+    if not isinstance(old, Collection) or not isinstance(root, Collection):
+        raise Unwritable("the document is not a mapping or a list")
+    if not layout.is_block(old):
+        return [Edit(old.start, old.end, layout.flow.write(root, indentation(lines.text, old.start)))]
+    layout.collection(root, " " * layout.column_of(old))
+    first = layout.flow.written(old)[0]
+    start = line_start(lines.text, first.start if first.key else lines.dash(first.start))
+    return splice(layout, start, next_line(lines.text, old.end - 1), taken)
+
+
+def finished(lines: Lines, edits: list[Edit]) -> str:
+    text = apply_edits(lines.text, edits)
+    return text if lines.is_terminated else text.removesuffix(lines.newline)
+
+
+def document_spans(text: str) -> Iterator[tuple[int, int]]:
+    """Where each document of a YAML stream starts and ends. A `---` line belongs to the one that it opens."""
+    start = 0
+    for marker in _MARKER.finditer(text):
+        end = marker.start() if marker[1] else next_line(text, marker.start())
+        if end > start:
+            yield _after_mark(text, start), end
+            start = end
+    if start < len(text):
+        yield _after_mark(text, start), len(text)
+
+
+def _after_mark(text: str, start: int) -> int:
+    """Files that were joined keep their byte order marks."""
+    mark = _BYTE_ORDER_MARK.match(text, start)
+    return mark.end() if mark else start
+
+
+def read_yaml(text: str) -> Iterator[YamlDocument]:
+    """Every document, empty ones included. Raises `ParseError` on reaching one that is broken."""
+    for start, end in document_spans(text):
+        yield YamlDocument(text[start:end], start, text)
+
+
+def read_json(text: str) -> Iterator[YamlDocument]:
+    """Every value of a JSON file: kubectl takes several in a row."""
+    decoder = json.JSONDecoder()
+    end = 0
+    while (space := _SPACE.match(text, end)) and space.end() < len(text):
+        start = space.end()
+        try:
+            end = decoder.raw_decode(text, start)[1]
+        except json.JSONDecodeError as error:
+            raise ParseError(error.msg[0].lower() + error.msg[1:].removesuffix(" at"), error.pos) from None
+        except (RecursionError, ValueError):
+            raise ParseError("a value is nested too deeply or is too long", start) from None
+        yield YamlDocument(text[start:end], start, text)

@@ -1,0 +1,56 @@
+"""Writes YAML's bracketed collections, JSON included."""
+
+import json
+from functools import cached_property
+
+from kubefix.syntax.braces import BraceWriter, Look
+from kubefix.syntax.yaml.parse import PROPERTIES, Parsed
+from kubefix.syntax.yaml.scalars import spell
+from kubefix.tree.nodes import Collection, Entry, Node, Opaque, Scalar, Value
+
+
+def split_properties(text: str) -> tuple[str, str]:
+    """A node's anchor and tag, and the rest of its text."""
+    match = PROPERTIES.match(text)
+    end = match.end() if match else 0
+    return text[:end], text[end:]
+
+
+def without_anchor(text: str) -> str:
+    properties, rest = split_properties(text)
+    return "".join(word + " " for word in properties.split() if word.startswith("!")) + rest
+
+
+class FlowWriter(BraceWriter):
+    def __init__(self, text: str, parsed: Parsed, root: Node) -> None:
+        super().__init__(text, parsed.comments, root)
+        self._parsed = parsed
+
+    def scalar(self, value: Value, look: Look, replaced: str) -> str:
+        properties, old = split_properties(replaced)
+        if look.key.startswith('"'):  # kubectl reads a file that starts with a brace as strict JSON
+            return properties + json.dumps(value, ensure_ascii=False)
+        return properties + spell(value, old, in_flow=True)
+
+    def key(self, key: str, look: Look) -> str:
+        return spell(key, look.key, in_flow=True)
+
+    def reused(self, node: Scalar | Opaque, look: Look) -> str:
+        text = without_anchor(super().reused(node, look))
+        is_quoted = text.startswith(("'", '"'))
+        if isinstance(node, Scalar) and not is_quoted and (not text or any(sign in text for sign in ",[]{}\n")):
+            return self.scalar(node.value, look, "")
+        return text
+
+    def interior(self, node: Collection) -> int:
+        return node.start + len(split_properties(self.text[node.start : node.end])[0]) + 1
+
+    def written(self, node: Collection) -> tuple[Entry, ...]:
+        return self._parsed.as_written.get(node, node.entries)
+
+    def is_bracketed(self, node: Collection | Entry) -> bool:
+        return node in self._parsed.in_flow or node in self._flow_entries
+
+    @cached_property
+    def _flow_entries(self) -> set[Entry]:
+        return {entry for node in self._parsed.in_flow for entry in self.written(node)}

@@ -1,0 +1,112 @@
+"""The lines of a block document: which belong to an entry, how they are indented, and how they shift."""
+
+import re
+from collections import Counter
+from functools import cached_property
+
+from kubefix.syntax.text import line_start, newline_of, next_line, split_lines
+
+_NESTING = re.compile(
+    r"^( *(?:- +)*)[\w\"'][^\n#:]*:[ \t]*(?:#[^\n]*)?\r?\n(?=(?:[ \t]*(?:#[^\n]*)?\r?\n){0,9}( *)(- |[\w\"']))",
+    re.MULTILINE,
+)
+_DASH_LINE = re.compile(r"[ -]*-(?=\s)")
+_SAMPLE = 20_000  # characters that are enough to tell a document's style
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip(" "))
+
+
+class Lines:
+    """`text` is what gets edited, and `view` what was parsed. They differ in a template, at equal length."""
+
+    def __init__(self, text: str, view: str, neighbours: str = "") -> None:
+        """`neighbours` is the rest of the file, which shows its style where this document does not."""
+        self.newline = newline_of(text if "\n" in text else neighbours)
+        self.is_terminated = text.endswith("\n")
+        ending = "" if self.is_terminated else self.newline
+        self.text = text + ending
+        self.view = view + ending
+        self._neighbours = neighbours
+
+    @property
+    def step(self) -> int:
+        """How far a mapping is indented under its key."""
+        return self._usual(is_list=False, default=2) or 2
+
+    @property
+    def list_step(self) -> int:
+        return self._usual(is_list=True, default=0)
+
+    def _usual(self, is_list: bool, default: int) -> int:
+        return next((count.most_common(1)[0][0] for count in self._steps[is_list] if count), default)
+
+    @cached_property
+    def _steps(self) -> dict[bool, list[Counter[int]]]:
+        steps: dict[bool, list[Counter[int]]] = {False: [], True: []}
+        for text in (self.view, self._neighbours):
+            found = [(len(m[2]) - len(m[1]), m[3] == "- ") for m in _NESTING.finditer(text, 0, _SAMPLE)]
+            steps[False].append(Counter(step for step, is_list in found if step > 0 and not is_list))
+            steps[True].append(Counter(step for step, is_list in found if step >= 0 and is_list))
+            if steps[False][0] and steps[True][0]:
+                break
+        return steps
+
+    def dash(self, item_start: int) -> int:
+        """The offset of the dash that opens a sequence item."""
+        start = line_start(self.view, item_start)
+        if (found := self.view.rfind("-", start, item_start)) >= 0:
+            return found
+        while start:
+            start = line_start(self.view, start - 1)
+            if match := _DASH_LINE.match(self.view, start):
+                return match.end() - 1
+        return item_start
+
+    def boundary(self, position: int, column: int = -1) -> int:
+        """Where the text ends that belongs to the line before `position`, a line start.
+
+        Comments that are indented deeper than the next field are the tail of what came before them.
+        `column` is that of the entry which ends here, if it is a whole one.
+        """
+        gap = []
+        following = 0
+        while position < len(self.text):
+            end = next_line(self.text, position)
+            line = self.text[position:end]
+            if line.strip() and not line.lstrip().startswith("#"):
+                following = _indent(self.view[position:end]) if self.view[position:end].strip() else len(line)
+                break
+            gap.append((position, line))
+            position = end
+        boundary = gap[0][0] if gap else position
+        for start, line in gap:
+            if line.strip():
+                if _indent(line) <= following:
+                    break
+                boundary = start + len(line)
+        return boundary
+
+    def lead(self, start: int, floor: int) -> int:
+        """Where the comments and blank lines begin that belong to the line at `start`. `floor` limits the search."""
+        position = start
+        while position > floor:
+            above = line_start(self.text, position - 1)
+            line = self.text[above:position].lstrip()
+            if above < floor or (line and not line.startswith("#")):
+                break
+            position = above
+        return min(start, self.boundary(position))
+
+    def shifted(self, text: str, column: int, distance: int) -> str:
+        """Whole lines, moved sideways. Those that start left of `column` (stray comments) stay."""
+        if not distance:
+            return text
+        if distance > 0:
+            return re.sub(rf"(?m)^(?= {{{column}}}[^\r\n])", " " * distance, text)
+        return "".join(line[-distance:] if line.startswith(" " * column) else line for line in split_lines(text))
+
+    def copied(self, start: int, end: int) -> tuple[int, int] | None:
+        """The lines to repeat for a copy of the collection at this span, where its nodes do not say it all."""
+        return None

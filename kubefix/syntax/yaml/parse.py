@@ -1,0 +1,196 @@
+"""Builds the tree of one YAML document from the C parser's events."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from functools import cached_property
+from typing import Any
+
+from _ruamel_yaml import CParser
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
+from ruamel.yaml.events import (
+    AliasEvent,
+    DocumentStartEvent,
+    MappingEndEvent,
+    MappingStartEvent,
+    ScalarEvent,
+    SequenceEndEvent,
+)
+
+from kubefix.syntax.document import ParseError
+from kubefix.syntax.yaml.scalars import resolve
+from kubefix.tree.nodes import SPREAD, Collection, Entry, Mapping, Node, Scalar, Sequence
+
+MAX_DEPTH = 200
+MAX_ALIASED_NODES = 1_000_000
+MERGE = "<<"
+# The parser refuses these characters or takes them for line breaks, and knows no surrogate pairs.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
+_SURROGATE_ESCAPE = re.compile(r"(?<=\\u)[dD](?=[89a-fA-F][0-9a-fA-F]{2})")
+_HASH = re.compile(r"(?<![^\s,\[\]{}'\"])#")
+_REST_OF_LINE = re.compile(r"[^\r\n]*")
+PROPERTIES = re.compile(r"(?:[&!][^\s,\[\]{}]*\s*)*")
+
+
+def readable(text: str) -> str:
+    """Text of the same length that the parser takes."""
+    return _UNPRINTABLE.sub("_", _SURROGATE_ESCAPE.sub("e", text) if "\\u" in text else text)
+
+
+class Parsed:
+    """A document's tree, and what the tree leaves out about its spelling."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.anchored: set[Node] = set()
+        self.in_flow: set[Collection] = set()
+        # Mappings with merge keys or duplicate keys, whose entries differ from those in the text.
+        self.as_written: dict[Collection, tuple[Entry, ...]] = {}
+        self.literal_ends: list[int] = []  # of quoted and block scalars
+        self._hashes: list[tuple[int, int]] = []
+        self._anchors: dict[str, Node] = {}
+        self._sizes: dict[Node, int] = {}
+        self._aliased = 0
+        self.root: Node = Scalar(None, 0, 0)
+        parser = CParser(readable(text))
+        self._next = parser.get_event
+        try:
+            self._document()
+        except MarkedYAMLError as error:
+            mark: Any = error.problem_mark
+            cause = " ".join(part for part in (error.problem, error.context) if part)
+            raise ParseError(cause, min(mark.index, len(text.rstrip()))) from None
+        except YAMLError as error:
+            raise ParseError(str(error).split("\n")[0], 0) from None
+        finally:
+            parser.dispose()
+            del self._next
+
+    @cached_property
+    def comments(self) -> list[tuple[int, int]]:
+        spans: list[tuple[int, int]] = []
+        for match in _HASH.finditer(self.text) if "#" in self.text else ():
+            start = match.start()
+            index = bisect_right(self._hashes, (start, len(self.text)))
+            if (index and start < self._hashes[index - 1][1]) or (spans and start < spans[-1][1]):
+                continue
+            rest = _REST_OF_LINE.match(self.text, start)
+            spans.append((start, rest.end() if rest else start))
+        return spans
+
+    def _document(self) -> None:
+        self._next()
+        if type(self._next()) is DocumentStartEvent:
+            self.root = self._node(self._next(), 0)[0]
+            self._next()
+            event = self._next()
+            if type(event) is DocumentStartEvent:
+                raise ParseError("a document must start with ---", event.start_mark.index)
+
+    def _node(self, event: Any, depth: int) -> tuple[Node, int, int]:
+        """A node with the span that it takes up here."""
+        kind = type(event)
+        start = event.start_mark.index
+        node: Node
+        if kind is ScalarEvent:
+            node = self._scalar(event, start)
+        elif kind is AliasEvent:
+            return self._alias(event), start, event.end_mark.index
+        elif depth > MAX_DEPTH:
+            raise ParseError(f"nesting is deeper than the limit of {MAX_DEPTH} levels", start)
+        else:
+            node = self._mapping(event, depth + 1) if kind is MappingStartEvent else self._sequence(event, depth + 1)
+            if event.flow_style:
+                self.in_flow.add(node)
+        if event.anchor:
+            self._anchors[event.anchor] = node
+            self.anchored.add(node)
+        return node, start, node.end
+
+    def _scalar(self, event: Any, start: int) -> Scalar:
+        text, style, end = event.value, event.style, event.end_mark.index
+        if not style:
+            if "#" in text:
+                self._hashes.append((start, end))
+            return Scalar(resolve(text) if event.implicit[0] or _is_typed(event) else text, start, end)
+        body = start
+        if style in "|>":
+            body = self.text.find("\n", self.text.index(style, start), end) + 1 or end
+            if "+" not in self.text[start:body].partition("#")[0]:
+                end = start + len(self.text[start:end].rstrip())
+        self.literal_ends.append(end)
+        if "#" in text:
+            self._hashes.append((body, end))
+        return Scalar(text, start, end)
+
+    def _mapping(self, opening: Any, depth: int) -> Mapping:
+        entries = []
+        keys = set()
+        next_event = self._next
+        end = 0
+        while type(event := next_event()) is not MappingEndEvent:
+            start, key_end = event.start_mark.index, event.end_mark.index
+            if type(event) is ScalarEvent and not event.anchor and "#" not in event.value:
+                key = event.value
+            else:
+                name = self._node(event, depth)[0]
+                if not isinstance(name, Scalar):
+                    raise ParseError("a key must be a string", start)
+                key = str(name.value)
+            value, value_start, end = self._node(next_event(), depth)
+            keys.add(key)
+            entries.append(Entry(key, value, start, key_end, value_start, end))
+        mapping = Mapping(entries, opening.start_mark.index, event.end_mark.index if opening.flow_style else end)
+        if len(keys) < len(entries) or MERGE in keys:
+            self.as_written[mapping] = mapping.entries
+            mapping.entries = _effective(mapping.entries)
+        return mapping
+
+    def _sequence(self, opening: Any, depth: int) -> Sequence:
+        entries = []
+        end = 0
+        while type(event := self._next()) is not SequenceEndEvent:
+            value, start, end = self._node(event, depth)
+            entries.append(Entry(None, value, start, start, start, end))
+        return Sequence(entries, opening.start_mark.index, event.end_mark.index if opening.flow_style else end)
+
+    def _alias(self, event: Any) -> Node:
+        node = self._anchors.get(event.anchor)
+        if node is None:
+            raise ParseError("an alias refers to no earlier anchor of its document", event.start_mark.index)
+        self._aliased += self._size(node)
+        if self._aliased > MAX_ALIASED_NODES:
+            raise ParseError(f"aliases expand past the limit of {MAX_ALIASED_NODES:,} nodes", event.start_mark.index)
+        return node
+
+    def _size(self, node: Node) -> int:
+        if not isinstance(node, Collection):
+            return 1
+        if node not in self._sizes:
+            self._sizes[node] = 1 + sum(self._size(entry.value) for entry in node.entries)
+        return self._sizes[node]
+
+
+def _is_typed(event: Any) -> bool:
+    return str(event.tag).endswith((":int", ":float", ":bool", ":null"))
+
+
+def merged_mappings(entry: Entry) -> list[Mapping]:
+    """The mappings that a `<<` entry brings in, the strongest first."""
+    values = [item.value for item in entry.value.entries] if isinstance(entry.value, Sequence) else [entry.value]
+    return [value for value in values if isinstance(value, Mapping)] if entry.key == MERGE else []
+
+
+def _effective(written: tuple[Entry, ...]) -> tuple[Entry, ...]:
+    """The last of duplicate keys wins, and a mapping's own keys win over merged ones."""
+    winners = {entry.key: entry for entry in written if not merged_mappings(entry)}
+    entries = []
+    for entry in written:
+        if winners.get(entry.key) is entry or entry.key == SPREAD:
+            entries.append(entry)
+        for inherited in (field for mapping in merged_mappings(entry) for field in mapping.entries):
+            if inherited.key not in winners:
+                winners[inherited.key] = inherited
+                entries.append(inherited)
+    return tuple(entries)

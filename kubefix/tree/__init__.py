@@ -1,0 +1,1 @@
+"""The small immutable tree in which every syntax presents a manifest, and the paths into it."""
