@@ -1,0 +1,1 @@
+"""Answers "does the target serve this API?" with yes, no or unknown."""

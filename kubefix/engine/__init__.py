@@ -1,0 +1,1 @@
+"""Applies rules to trees. It knows no syntax and no API."""

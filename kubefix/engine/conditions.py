@@ -1,0 +1,123 @@
+"""Evaluates the `if` and `unless` of a step."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from kubefix.catalog.apis import parse_release
+from kubefix.engine.scope import Scope
+from kubefix.rulebook.model import Condition
+from kubefix.tree.nodes import Collection, Mapping, Node, Opaque, Scalar, Sequence, plain, same
+from kubefix.tree.paths import Glob, Items, Uncertain, first, parse_path, select
+
+ROOT = "$."
+_TYPES = {"integer": int, "string": str, "boolean": bool}
+
+
+def holds(condition: Condition, node: Node, scope: Scope) -> bool:
+    """Raises `Uncertain` if an expression decides it."""
+    if isinstance(condition, list):
+        return _any(lambda each=each: holds(each, node, scope) for each in condition)
+    return not _any(lambda p=path, t=test: not _holds_at(p, t, node, scope) for path, test in condition.items())
+
+
+def is_unset(node: Node | None) -> bool:
+    """Whether an API server would fill in a default here."""
+    if isinstance(node, Collection):
+        return not node.entries
+    return node is None or (isinstance(node, Scalar) and node.value in (None, ""))
+
+
+def _any(questions: Iterator[Callable[[], bool]]) -> bool:
+    """One yes settles it, whatever the uncertain answers would be."""
+    doubt = None
+    for question in questions:
+        try:
+            if question():
+                return True
+        except Uncertain as error:
+            doubt = doubt or error
+    if doubt:
+        raise doubt
+    return False
+
+
+def _holds_at(text: str, test: Any, node: Node, scope: Scope) -> bool:
+    """A path through a list holds if it does for any item."""
+    if text.startswith("$") and not text.startswith(ROOT):
+        return _passes(test, Scalar(scope.variable(text[1:])), node, scope)
+    start = scope.root if text.startswith(ROOT) else node
+    path = parse_path(text.removeprefix(ROOT))
+    split = max((index + 1 for index, segment in enumerate(path) if isinstance(segment, Items | Glob)), default=0)
+
+    def passes(parent: Node) -> bool:
+        entry = first(parent, path[split:])
+        return _passes(test, entry.value if entry else None, node, scope)
+
+    return _any(lambda entry=entry: passes(entry.value) for entry in select(start, path[:split]))
+
+
+def _passes(test: Any, found: Node | None, node: Node, scope: Scope) -> bool:
+    if not isinstance(test, dict):
+        choices = test if isinstance(test, list) else [test]
+        if all(choice in (None, "") for choice in choices) and isinstance(found, Scalar):
+            return found.value in choices  # a placeholder stands for something
+        value = plain(_known(found, test))
+        return any(type(value) is type(choice) and value == choice for choice in choices)
+    return all(_check(name, argument, found, node, scope) for name, argument in test.items())
+
+
+def _check(name: str, argument: Any, found: Node | None, node: Node, scope: Scope) -> bool:
+    test = {name: argument}
+    match name:
+        case "not":
+            return not _passes(argument, found, node, scope)
+        case "is":
+            return _is(argument, found)
+        case "mentions":  # looks at an expression's text too
+            return found is not None and re.search(argument, str(plain(found))) is not None
+        case "matches":
+            value = found.value if isinstance(found, Scalar) else plain(_known(found, test))
+            return isinstance(value, str) and re.search(argument, value) is not None
+        case "at-least":
+            value = plain(_known(found, test))
+            if isinstance(argument, str):
+                release, least = parse_release(str(value)), parse_release(argument)
+                return release is not None and least is not None and release >= least
+            return isinstance(value, int | float) and value >= argument
+        case "same-as":
+            other = first(scope.root if argument.startswith(ROOT) else node, parse_path(argument.removeprefix(ROOT)))
+            return found is not None and other is not None and same(found, other.value)
+    known = _known(found, test)
+    items = [entry.value for entry in known.entries] if isinstance(known, Collection) else []
+    match name:
+        case "longer-than":
+            return len(items) > int(argument)
+        case "contains":
+            return _any(lambda item=item: _passes(argument, item, node, scope) for item in items)
+        case "repeats":
+            keys = [str(plain(entry.value)) for item in items for entry in select(item, parse_path(argument), True)]
+            return len(set(keys)) < len(keys)
+    raise KeyError(name)
+
+
+def _is(what: str, found: Node | None) -> bool:
+    if what in ("present", "absent"):
+        found = found.sample or found if isinstance(found, Opaque) else found
+        return (found is None or (isinstance(found, Scalar) and found.value is None)) == (what == "absent")
+    if what == "literal":
+        return isinstance(found, Scalar) and not found.is_placeholder
+    if what == "empty":
+        return is_unset(found if isinstance(found, Scalar) else _known(found, {"is": what}))
+    known = _known(found, {"is": what})
+    if what in _TYPES:
+        return isinstance(known, Scalar) and type(known.value) is _TYPES[what]
+    return isinstance(known, {"mapping": Mapping, "list": Sequence}[what])
+
+
+def _known(node: Node | None, test: Any) -> Node | None:
+    if isinstance(node, Opaque) and node.sample is not None:
+        return node.sample
+    if isinstance(node, Opaque) or (isinstance(node, Scalar) and node.is_placeholder):
+        raise Uncertain(node, test)
+    return node

@@ -1,0 +1,208 @@
+"""Runs every rule that concerns one object. An object changes whole, or not at all."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+from kubefix.catalog.apis import Release, group_of, parse_release
+from kubefix.catalog.catalog import Catalog
+from kubefix.engine.conditions import holds
+from kubefix.engine.routes import Route, Router
+from kubefix.engine.scope import Manual, Scope
+from kubefix.engine.verbs import run_steps
+from kubefix.findings import Remark, Safety, Severity
+from kubefix.rulebook.model import Condition, Rule, Rulebook
+from kubefix.settings import Settings
+from kubefix.tree.nodes import Mapping, Opaque, Scalar, text_at
+from kubefix.tree.paths import Uncertain
+
+
+class Role(Enum):
+    UNKNOWN = auto()  # a rule's `complete` tells
+    OBJECT = auto()
+    PATCH = auto()
+
+
+@dataclass(frozen=True)
+class Context:
+    """What the file around an object says about it."""
+
+    role: Role = Role.UNKNOWN
+    ignored: frozenset[str] = frozenset()
+    caveat: Remark | None = None  # makes a conversion unsafe here; its rule id is filled in
+    address: str = ""  # what the code around it calls it, such as a Terraform resource address
+
+
+@dataclass(frozen=True)
+class Migration:
+    node: Mapping
+    remarks: tuple[Remark, ...] = ()
+    route: Route | None = None  # if the object is on an outdated API
+    doubt: Uncertain | None = None  # the expression that stopped it
+
+    @property
+    def is_left(self) -> bool:
+        return any(not remark.fixed and remark.safety is not Safety.NOTE for remark in self.remarks)
+
+
+class Engine:
+    def __init__(self, book: Rulebook, catalog: Catalog, settings: Settings) -> None:
+        self.book = book
+        self.catalog = catalog
+        self.settings = settings
+        self.router = Router(book, catalog, settings)
+        self._others: dict[Release, Engine] = {}
+
+    def at(self, target: Release) -> Engine:
+        """The engine for documents that are meant for another release."""
+        if target not in self._others:
+            self._others[target] = Engine(self.book, self.catalog.at(target), self.settings)
+        return self._others[target]
+
+    def migrate(self, node: Mapping, context: Context = Context()) -> Migration:
+        api_version, kind = text_at(node, "apiVersion"), text_at(node, "kind")
+        if api_version is None or kind is None:
+            return Migration(node)
+        route = self.router.route(api_version, kind)
+        if route and route.remark.rule in context.ignored:
+            return Migration(node)
+        result = self._convert(node, route, context) if route else Migration(node)
+        if not result.is_left:
+            result = self._edit_fields(self._repair(result, context), context)
+        name = text_at(node, "metadata", "name")
+        subject = f"{kind}/{name}" if name else kind
+        return replace(result, remarks=tuple(replace(r, subject=subject) for r in dict.fromkeys(result.remarks)))
+
+    def scope(self, rule: Rule, node: Mapping, route: Route | None = None) -> Scope:
+        return Scope(
+            rule,
+            self.router,
+            node,
+            source=route.source if route else "",
+            destination=route.destination if route else text_at(node, "apiVersion") or "",
+            pins=self.settings.pin_defaults,
+            is_lenient=not rule.sources,
+            position=_anchor(node),
+        )
+
+    def _convert(self, node: Mapping, route: Route, context: Context) -> Migration:
+        headline = replace(route.remark, position=_anchor(node))
+        rule = route.rule
+        if rule is None or not (route.destination or rule.steps):
+            return Migration(node, (headline,), route)
+        scope = _for_role(self.scope(rule, node, route), context.role)
+        if not route.destination:  # its steps only add remarks
+            run_steps(rule.steps, node, replace(scope, is_lenient=True))
+            return Migration(node, (headline, *scope.remarks), route)
+        for caveat in filter(None, (route.caveat, context.caveat)):
+            scope.remarks.append(replace(caveat, rule=rule.id, position=scope.position))
+        if scope.is_patch and context.role is Role.UNKNOWN:
+            scope.unsafe(
+                "This is no complete object, so it converts as a patch, without defaults.",
+                "Check that the object which it patches converts too.",
+            )
+        result = self._run(node, scope, headline)
+        if result.is_left:
+            return replace(result, route=route)
+        renamed = _renamed(_renamed(result.node, "apiVersion", route.destination), "kind", route.kind)
+        return Migration(renamed, result.remarks, route)
+
+    def _repair(self, result: Migration, context: Context) -> Migration:
+        """Finishes an object whose apiVersion was changed by hand."""
+        node = result.node
+        api_version, kind = text_at(node, "apiVersion") or "", text_at(node, "kind") or ""
+        for rule in self.book.repairs(api_version, kind) if result.route is None else ():
+            scope = self.scope(rule, node)
+            if self._is_on(rule, context) and _holds(rule.old_body or [], scope, in_doubt=False):
+                message = f"The apiVersion is {api_version}, but the body is that of an older version."
+                headline = Remark(rule.id, Safety.SAFE, message, position=_anchor(node), severity=Severity.REMOVED)
+                repair = self._run(node, _for_role(scope, context.role), headline)
+                if repair.is_left or repair.node is not node:
+                    return repair
+        return result
+
+    def _edit_fields(self, result: Migration, context: Context) -> Migration:
+        node = result.node
+        group, kind = group_of(text_at(node, "apiVersion") or ""), text_at(node, "kind") or ""
+        for rule in self.book.field_rules(group, kind) if not result.is_left else ():
+            if self._is_on(rule, context):
+                scope = _for_role(self.scope(rule, result.node), context.role)
+                edit = self._run(
+                    result.node, scope, Remark(rule.id, Safety.SAFE, rule.summary, position=scope.position)
+                )
+                is_idle = edit.node is result.node and not edit.is_left
+                remarks = tuple(remark for remark in edit.remarks if remark.safety is Safety.NOTE or not is_idle)
+                result = replace(result, node=edit.node, remarks=result.remarks + remarks)
+        return result
+
+    def _is_on(self, rule: Rule, context: Context) -> bool:
+        return rule.id not in context.ignored and self.router.is_on(rule)
+
+    def _run(self, node: Mapping, scope: Scope, headline: Remark) -> Migration:
+        """Runs a rule's steps, and folds what they say into one finding and its notes."""
+        try:
+            changed = run_steps(scope.rule.steps, node, scope)
+        except Manual as manual:
+            return Migration(node, (_because(headline, Safety.MANUAL, [manual.remark]),))
+        except Uncertain as doubt:
+            return Migration(node, (_because(headline, Safety.MANUAL, [_hidden(doubt, scope)]),), doubt=doubt)
+        assert isinstance(changed, Mapping)
+        notes = tuple(remark for remark in scope.remarks if remark.safety is Safety.NOTE)
+        risks = [remark for remark in scope.remarks if remark.safety is Safety.UNSAFE]
+        found = [remark for remark in scope.remarks if remark.safety is Safety.SAFE]
+        needs = max((remark.needs for remark in (headline, *found)), key=lambda text: parse_release(text) or (0, 0))
+        headline = replace(next((remark for remark in found if remark.message), headline), needs=needs)
+        if risks:
+            headline = _because(headline, Safety.UNSAFE, risks)
+            if not self.settings.allows_unsafe(scope.rule.id):
+                return Migration(node, (headline,))
+        return Migration(changed, (replace(headline, fixed=True), *notes))
+
+
+def _because(headline: Remark, safety: Safety, causes: list[Remark]) -> Remark:
+    messages, next_steps = (
+        dict.fromkeys(texts) for texts in zip(*((c.message, c.next_step) for c in causes), strict=True)
+    )
+    return replace(
+        headline,
+        safety=safety,
+        message=" ".join((headline.message, *messages)),
+        next_step=" ".join(filter(None, next_steps)),
+        position=causes[0].position,
+    )
+
+
+def _hidden(doubt: Uncertain, scope: Scope) -> Remark:
+    return Remark(
+        scope.rule.id,
+        Safety.MANUAL,
+        "The conversion depends on what this expression or placeholder gives.",
+        f"Write the value out and run kubefix again, or convert by hand: see `kubefix rules show {scope.rule.id}`.",
+        doubt.node.start if scope.root.start <= doubt.node.start <= scope.root.end else scope.position,
+    )
+
+
+def _anchor(node: Mapping) -> int:
+    entry = node.entry("apiVersion")
+    return max(0, entry.start if entry else node.start)
+
+
+def _renamed(node: Mapping, key: str, name: str) -> Mapping:
+    old = node.get(key)
+    if text_at(old) == name:
+        return node
+    return node.with_field(key, old.with_sample(Scalar(name)) if isinstance(old, Opaque) else Scalar(name))
+
+
+def _for_role(scope: Scope, role: Role) -> Scope:
+    if role is Role.UNKNOWN and scope.rule.complete is not None:
+        return replace(scope, is_patch=not _holds(scope.rule.complete, scope, in_doubt=True))
+    return replace(scope, is_patch=role is Role.PATCH)
+
+
+def _holds(condition: Condition, scope: Scope, in_doubt: bool) -> bool:
+    try:
+        return holds(condition, scope.root, scope)
+    except Uncertain:
+        return in_doubt

@@ -1,0 +1,69 @@
+"""What the steps of one rule share while they run on one object."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, NoReturn
+
+from kubefix.findings import Remark, Safety
+from kubefix.rulebook.model import Rule
+from kubefix.settings import PinDefaults
+from kubefix.tree.nodes import Mapping, Node, Value
+
+if TYPE_CHECKING:
+    from kubefix.engine.routes import Router
+
+
+class Manual(Exception):
+    """The object cannot be converted with certainty."""
+
+    def __init__(self, remark: Remark) -> None:
+        self.remark = remark
+
+
+@dataclass(frozen=True)
+class Scope:
+    rule: Rule
+    router: Router
+    root: Mapping  # the object before the rule
+    source: str = ""  # the apiVersion that it leaves; none in a repair or a field rule
+    destination: str = ""
+    pins: PinDefaults = PinDefaults.RUNTIME
+    is_patch: bool = False
+    is_lenient: bool = False  # pass over what an expression hides
+    position: int = 0
+    is_sampled: bool = False  # inside an expression's sample, whose offsets mean nothing here
+    key: str = ""  # of the entry that `each` is at
+    remarks: list[Remark] = field(default_factory=list)
+
+    def variable(self, name: str) -> Value:
+        """What a condition finds at `$name`."""
+        target, current = self.router.releases(self.rule.project)
+        known: dict[str, Value] = {
+            "key": self.key,
+            "patch": self.is_patch,
+            "target": str(target),
+            "current": str(current),
+        }
+        return known[name]
+
+    def found(self, message: str, needs: str = "") -> None:
+        """Says what a field rule fixes, or the oldest Kubernetes release that takes a fix."""
+        self.remarks.append(replace(self._remark(Safety.SAFE, message, "", -1), needs=needs))
+
+    def note(self, message: str, next_step: str = "", position: int = -1) -> None:
+        self.remarks.append(self._remark(Safety.NOTE, message, next_step, position))
+
+    def unsafe(self, message: str, next_step: str = "", position: int = -1) -> None:
+        self.remarks.append(self._remark(Safety.UNSAFE, message, next_step, position))
+
+    def manual(self, message: str, next_step: str = "", position: int = -1) -> NoReturn:
+        raise Manual(self._remark(Safety.MANUAL, message, next_step, position))
+
+    def _remark(self, safety: Safety, message: str, next_step: str, position: int) -> Remark:
+        position = self.position if position < 0 or self.is_sampled else position
+        return Remark(self.rule.id, safety, message.strip(), next_step.strip(), position)
+
+
+NamedStep = Callable[..., Node]  # (node, scope, **arguments of the rule)

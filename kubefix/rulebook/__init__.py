@@ -1,0 +1,1 @@
+"""Rule files, loaded into rules and version tables."""

@@ -1,0 +1,117 @@
+format: 1
+project: kubernetes
+rules:
+  - id: ingress-v1
+    summary: Ingress moved to networking.k8s.io/v1, which nests its backends and needs a pathType.
+    kinds: Ingress
+    from: [extensions/v1beta1, networking.k8s.io/v1beta1]
+    to: [networking.k8s.io/v1, networking.k8s.io/v1beta1]
+    old-body:
+      - spec.backend: {is: present}
+      - spec.defaultBackend.serviceName: {is: present}
+      - spec.rules[].http.paths[].backend.serviceName: {is: present}
+      - spec.rules[].http.paths[].backend.servicePort: {is: present}
+      - spec.rules[].http.paths[].pathType: {is: absent}
+    steps:
+      - to: networking.k8s.io/v1
+        steps:
+          - from: [extensions/v1beta1, networking.k8s.io/v1beta1]
+            if: {spec.defaultBackend: {is: present}}
+            manual:
+              at: spec.defaultBackend
+              say: The old API ignored spec.defaultBackend, which would start to take traffic.
+              next: Remove it, or rename it to `backend` if it should apply.
+          - move: {from: spec.backend, to: spec.defaultBackend}
+          - each: [spec.defaultBackend, "spec.rules[].http.paths[].backend"]
+            steps:
+              - move: {from: serviceName, to: service.name}
+              - if: {servicePort: {mentions: '^\d+$', is: string}}
+                steps:
+                  - note: {at: servicePort, say: "The quoted port was never valid as a name, so it becomes a number."}
+                  - replace: {path: servicePort, pattern: '^\d+$', as: integer}
+              - if: {servicePort: {is: string}}
+                move: {from: servicePort, to: service.port.name}
+              - move: {from: servicePort, to: service.port.number}
+          # A patch replaces the list of rules whole, so its paths need their type too.
+          - each: spec.rules[].http.paths[]
+            whole: true
+            steps:
+              - pin: {path: pathType, value: ImplementationSpecific, why: required, after: path, before: backend}
+          - each: spec.tls[].secretName
+            steps:
+              - if: {.: {is: literal, mentions: ., not: {matches: '^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$'}}}
+                manual: {say: v1 refuses this secretName., next: Name a Secret with a valid DNS name.}
+          - each: spec.rules[]
+            steps:
+              - if: {host: {mentions: '^\*\.'}}
+                each: http.paths[]
+                steps:
+                  - if:
+                      - path: {is: literal, matches: '^[^/]'}
+                      - backend.service.name: {is: literal, not: {matches: '^[a-z]([-a-z0-9]*[a-z0-9])?$'}}
+                    manual:
+                      say: v1 checks the rules of a wildcard host too, and refuses this path or service name.
+                      next: Start the path with a slash, and name a valid Service.
+
+  - id: ingressclass-v1
+    summary: IngressClass moved to networking.k8s.io/v1 unchanged.
+    kinds: IngressClass
+    from: networking.k8s.io/v1beta1
+    to: networking.k8s.io/v1
+
+  - id: networkpolicy-v1
+    summary: NetworkPolicy moved to networking.k8s.io/v1 unchanged.
+    kinds: NetworkPolicy
+    from: extensions/v1beta1
+    to: networking.k8s.io/v1
+
+  - id: ip-allocation-v1
+    summary: IPAddress and ServiceCIDR moved to networking.k8s.io/v1.
+    kinds: [IPAddress, ServiceCIDR]
+    from: [networking.k8s.io/v1alpha1, networking.k8s.io/v1beta1]
+    to: [networking.k8s.io/v1, networking.k8s.io/v1beta1]
+    steps:
+      - drop: spec.parentRef.uid
+
+  - id: endpointslice-v1
+    summary: EndpointSlice moved to discovery.k8s.io/v1, where zone and node are fields instead of topology labels.
+    kinds: EndpointSlice
+    from: [discovery.k8s.io/v1alpha1, discovery.k8s.io/v1beta1]
+    to: [discovery.k8s.io/v1, discovery.k8s.io/v1beta1]
+    old-body: {"endpoints[].topology": {is: present}}
+    steps:
+      - if: [{addressType: IP}, {addressType: {is: absent}, endpoints: {is: present}}]
+        steps:
+          - if: {"endpoints[].addresses": {contains: {matches: ":"}}}
+            steps:
+              - if: {"endpoints[].addresses": {contains: {not: {matches: ":"}}}}
+                manual: {say: A slice now holds addresses of one family only., next: Write one slice for each family.}
+              - set: {path: addressType, value: IPv6, after: metadata}
+          - unless: {addressType: IPv6}
+            set: {path: addressType, value: IPv4, after: metadata}
+      - to: discovery.k8s.io/v1
+        each: endpoints[]
+        steps:
+          - move: {from: 'topology."topology.kubernetes.io/zone"', to: zone}
+          - if: {nodeName: {is: absent}}
+            move: {from: 'topology."kubernetes.io/hostname"', to: nodeName}
+          - if: {'topology."kubernetes.io/hostname"': {same-as: nodeName}}
+            drop: topology."kubernetes.io/hostname"
+          - each: topology.*
+            steps:
+              - unsafe:
+                  say: v1 has no place for the topology label {key}, so it is dropped.
+                  next: Check that nothing reads it.
+          - drop: topology
+
+  - id: endpoints
+    summary: Endpoints is deprecated in favour of EndpointSlice, and is still served.
+    kinds: Endpoints
+    from: v1
+    advice: Write one EndpointSlice for each address family and set of ports, labelled kubernetes.io/service-name.
+
+  - id: clustercidr
+    summary: ClusterCIDR was withdrawn.
+    kinds: ClusterCIDR
+    from: networking.k8s.io/v1alpha1
+    advice: It has no successor. Set the ranges with the controller manager's --cluster-cidr, or in your network plugin.

@@ -1,0 +1,120 @@
+format: 1
+project: kubernetes
+rules:
+  - id: psp-policy-group
+    summary: PodSecurityPolicy moved to policy/v1beta1 unchanged, where it lasted until 1.24.
+    kinds: PodSecurityPolicy
+    from: extensions/v1beta1
+    to: policy/v1beta1
+
+  - id: psp-split
+    summary: PodSecurityPolicy has no successor, so each policy moves to a file of its own for clusters up to 1.24.
+    kinds: PodSecurityPolicy
+    from: [extensions/v1beta1, policy/v1beta1]
+    set-aside-for: "1.24"
+    advice: >-
+      Keep applying the policy for as long as PodSecurityPolicy admission is on, or pods are refused.
+      The target no longer enforces it.
+    steps:
+      - call:
+          name: grade
+          levels: [restricted, baseline, privileged]
+          say: >-
+            The nearest Pod Security level is {level}, forced by: {because}.
+            Leaving SELinux, seccomp and AppArmor aside, it is {lenient}.
+          next: >-
+            Label the namespaces that use this policy with pod-security.kubernetes.io/enforce={level},
+            and pin pod-security.kubernetes.io/enforce-version.
+          rows:
+            - {name: privileged, if: {spec.privileged: true}}
+            - {name: hostNetwork, if: {spec.hostNetwork: true}}
+            - {name: hostPID, if: {spec.hostPID: true}}
+            - {name: hostIPC, if: {spec.hostIPC: true}}
+            - {name: hostPorts, if: {spec.hostPorts: {not: {is: empty}}}}
+            - {name: allowedUnsafeSysctls, if: {spec.allowedUnsafeSysctls: {not: {is: empty}}}}
+            - {name: allowedProcMountTypes, if: {spec.allowedProcMountTypes: {contains: {not: Default}}}}
+            - name: allowedCapabilities
+              if:
+                spec.allowedCapabilities: &beyond-baseline
+                  contains:
+                    not: [AUDIT_WRITE, CHOWN, DAC_OVERRIDE, FOWNER, FSETID, KILL, MKNOD, NET_BIND_SERVICE, SETFCAP,
+                      SETGID, SETPCAP, SETUID, SYS_CHROOT]
+            - {name: defaultAddCapabilities, if: {spec.defaultAddCapabilities: *beyond-baseline}}
+            - {name: volumes, if: {spec.volumes: {contains: [hostPath, "*"]}}}
+            - name: seLinux
+              minor: true
+              if:
+                - spec.seLinux.rule: {not: MustRunAs}
+                - spec.seLinux.seLinuxOptions.user: {not: {is: empty}}
+                - spec.seLinux.seLinuxOptions.role: {not: {is: empty}}
+                - spec.seLinux.seLinuxOptions.type: {not: [null, "", container_t, container_init_t, container_kvm_t]}
+            - name: seccomp profiles
+              minor: true
+              if:
+                metadata.annotations."seccomp.security.alpha.kubernetes.io/allowedProfileNames": &unconfined
+                  matches: '(^|,)\s*(\*|unconfined)\s*(,|$)'
+            - name: AppArmor profiles
+              minor: true
+              if:
+                - metadata.annotations."apparmor.security.beta.kubernetes.io/allowedProfileNames": *unconfined
+                - metadata.annotations."apparmor.security.beta.kubernetes.io/allowedProfileNames": {is: absent}
+            - name: allowedCapabilities
+              level: baseline
+              if: {spec.allowedCapabilities: {contains: {not: NET_BIND_SERVICE}}}
+            - name: defaultAddCapabilities
+              level: baseline
+              if: {spec.defaultAddCapabilities: {contains: {not: NET_BIND_SERVICE}}}
+            - {name: requiredDropCapabilities, level: baseline, if: {spec.requiredDropCapabilities: {not: {contains: ALL}}}}
+            - name: volumes
+              level: baseline
+              if:
+                spec.volumes:
+                  contains:
+                    not: [configMap, csi, downwardAPI, emptyDir, ephemeral, image, none, persistentVolumeClaim, projected, secret]
+            - name: runAsUser
+              level: baseline
+              if:
+                - spec.runAsUser.rule: {not: [MustRunAsNonRoot, MustRunAs]}
+                - {spec.runAsUser.rule: MustRunAs, "spec.runAsUser.ranges[].min": 0}
+            - {name: allowPrivilegeEscalation, level: baseline, if: {spec.allowPrivilegeEscalation: {not: false}}}
+            - name: seccomp profiles
+              level: baseline
+              minor: true
+              if:
+                metadata.annotations."seccomp.security.alpha.kubernetes.io/allowedProfileNames":
+                  not: {matches: '^[^,\s]+(\s*,\s*[^,\s]+)*$'}
+      - call:
+          name: grade
+          levels: [any]
+          say: "The policy filled in pod settings, which Pod Security admission never does: {because}."
+          next: Set them in the pods themselves.
+          rows:
+            - {name: added capabilities, if: {spec.defaultAddCapabilities: {not: {is: empty}}}}
+            - {name: dropped capabilities, if: {spec.requiredDropCapabilities: {not: {is: empty}}}}
+            - {name: runAsUser, if: {spec.runAsUser.rule: MustRunAs}}
+            - {name: runAsNonRoot, if: {spec.runAsUser.rule: MustRunAsNonRoot}}
+            - {name: runAsGroup, if: {spec.runAsGroup.rule: MustRunAs}}
+            - {name: fsGroup, if: {spec.fsGroup.rule: MustRunAs}}
+            - {name: supplementalGroups, if: {spec.supplementalGroups.rule: MustRunAs}}
+            - {name: seLinuxOptions, if: {spec.seLinux.rule: MustRunAs}}
+            - {name: readOnlyRootFilesystem, if: {spec.readOnlyRootFilesystem: true}}
+            - name: allowPrivilegeEscalation
+              if: [{spec.allowPrivilegeEscalation: false}, {spec.defaultAllowPrivilegeEscalation: {is: present}}]
+            - name: seccompProfile
+              if: {'metadata.annotations."seccomp.security.alpha.kubernetes.io/defaultProfileName"': {is: present}}
+            - name: appArmorProfile
+              if: {'metadata.annotations."apparmor.security.beta.kubernetes.io/defaultProfileName"': {is: present}}
+            - {name: runtimeClassName, if: {spec.runtimeClass.defaultRuntimeClassName: {is: present}}}
+
+  - id: psp-grant
+    summary: A role grants the use of PodSecurityPolicies, which the target no longer has.
+    kinds: [Role, ClusterRole]
+    groups: rbac.authorization.k8s.io
+    steps:
+      - if: {$target: {at-least: "1.25"}}
+        each: rules[]
+        steps:
+          - if: {resources: {contains: podsecuritypolicies}, verbs: {contains: use}}
+            note:
+              say: This rule grants the use of a PodSecurityPolicy, and does nothing on the target.
+              next: Remove it once no cluster enforces the policy.
