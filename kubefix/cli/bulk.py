@@ -1,0 +1,7 @@
+"""`kubefix bulk`."""
+
+import typer
+
+
+def register(app: typer.Typer) -> None:
+    pass

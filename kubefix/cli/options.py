@@ -1,0 +1,65 @@
+"""The options that `check`, `rewrite` and `bulk` share. Each is a field of `Settings`."""
+
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+from kubefix.settings import FailOn, PinDefaults
+
+Flags = dict[str, Any]  # the options that were given, by their field of `Settings`
+_TARGET, _FIXES, _SCOPE = "Target", "Fixes", "Scope"
+
+
+def _option(kind: Any, panel: str, metavar: str | None, description: str, *names: str, **more: Any) -> Any:
+    return Annotated[kind | None, Option(*names, help=description, metavar=metavar, rich_help_panel=panel, **more)]
+
+
+SHARED = {
+    "target": _option(
+        list[str], _TARGET, "RELEASE", "1.29, traefik=3.0 or latest. Repeatable. Default: the newest Kubernetes."
+    ),
+    "current": _option(str, _TARGET, "RELEASE", "The release that runs today. Fixes that it lacks are held back."),
+    "kinds": _option(
+        list[Path], _TARGET, "FILE", "A snapshot, CRDs or pasted kubectl output. Repeatable.", exists=True
+    ),
+    "cluster": _option(bool, _TARGET, None, "Ask the cluster of the current context what it serves.", "--cluster"),
+    "context": _option(str, _TARGET, "NAME", "Ask the cluster of this kubeconfig context."),
+    "kubeconfig": _option(Path, _TARGET, "FILE", "Ask the cluster that this kubeconfig names.", dir_okay=False),
+    "unsafe": _option(bool, _FIXES, None, "Apply the unsafe fixes too.", "--unsafe/--no-unsafe"),
+    "unsafe_rule": _option(list[str], _FIXES, "ID", "Apply the unsafe fixes of one rule. Repeatable."),
+    "pin_defaults": _option(PinDefaults, _FIXES, None, "Which changed defaults to write out. Default: runtime."),
+    "psp_dir": _option(Path, _FIXES, "DIR", "Where split policies go. Default: beside their source.", file_okay=False),
+    "select": _option(list[str], _SCOPE, "ID", "Run only these rules or packs; 'default' is the usual set."),
+    "ignore": _option(list[str], _SCOPE, "ID", "Skip these rules or packs."),
+    "exclude": _option(list[str], _SCOPE, "GLOB", "Skip paths, written as in .gitignore. Repeatable."),
+    "rules": _option(list[Path], _SCOPE, "DIR", "Load your own rules. Repeatable.", exists=True, file_okay=False),
+    "jobs": _option(int, _SCOPE, "N", "How many processes to use. Default: all cores on large runs.", min=1),
+    "fail_on": _option(FailOn, _SCOPE, None, "What counts for exit code 1. Default: deprecated."),
+}
+_TAKE_COMMAS = ("unsafe_rule", "select", "ignore")
+
+
+def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Replaces a command's parameter `flags` by the shared options, and passes those in it that were given."""
+
+    @wraps(command)
+    def wrapper(**arguments: Any) -> None:
+        flags: Flags = {}
+        for name in SHARED:
+            value = arguments.pop(name)
+            if name in _TAKE_COMMAS and value:
+                value = [word.strip() for item in value for word in item.split(",")]
+            if value is not None and value != []:
+                flags[name] = tuple(value) if isinstance(value, list) else value
+        command(flags=flags, **arguments)
+
+    own = [parameter for parameter in inspect.signature(command).parameters.values() if parameter.name != "flags"]
+    keyword = inspect.Parameter.KEYWORD_ONLY
+    shared = [inspect.Parameter(name, keyword, default=None, annotation=kind) for name, kind in SHARED.items()]
+    wrapper.__signature__ = inspect.Signature([*own, *shared])  # type: ignore[attr-defined]
+    wrapper.__annotations__ = {parameter.name: parameter.annotation for parameter in (*own, *shared)}
+    return wrapper

@@ -1,0 +1,128 @@
+"""Migrates the objects of one document, in any syntax, and keeps only what can be written and verified."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+
+from kubefix.engine.engine import Context, Engine, Migration
+from kubefix.engine.objects import map_objects
+from kubefix.findings import EXCUSED, OWN_RULES, Finding, Remark, Safety
+from kubefix.plan.directives import BadDirective, Directives, read_directives
+from kubefix.plan.model import Source
+from kubefix.syntax.document import Document, Unwritable, verified_text
+from kubefix.tree.nodes import Mapping, Node, text_at
+
+Migrate = Callable[[Engine, Mapping, Context], Migration]
+
+
+@dataclass
+class Visit:
+    """One object of a document, and what became of it."""
+
+    before: Mapping
+    migration: Migration
+    inside: str = ""  # the kind of the object that holds it
+
+
+@dataclass
+class Rewrite:
+    document: Document
+    text: str
+    root: Node
+    directives: Directives = field(default_factory=Directives)
+    visits: list[Visit] = field(default_factory=list)
+    remarks: list[Remark] = field(default_factory=list)  # about the document as a whole
+
+    def findings(self, source: Source) -> list[Finding]:
+        start, old = self.document.start, self.document.text
+        remarks = self.remarks + [remark for visit in self.visits for remark in visit.migration.remarks]
+        fix = next((remark for remark in remarks if remark.fixed and self.text != old), None)
+        replacement = source.replacement(start, start + len(old), self.text) if fix else None
+        return [source.finding(remark, start, replacement if remark is fix else None) for remark in remarks]
+
+
+def excuses(engine: Engine, text: str, comments: Callable[[], Iterable[str]]) -> tuple[Directives, list[Remark]]:
+    """The directives among a document's comments, and the finding that lists it as excused."""
+    position = text.find("kubefix:")
+    if position < 0:
+        return Directives(), []
+    try:
+        directives = read_directives(comments(), [*engine.book.rules, *OWN_RULES])
+    except BadDirective as error:
+        remark = Remark(EXCUSED, Safety.MANUAL, str(error), "Correct it. The document was left alone.", position)
+        return Directives(ignores_all=True), [remark]
+    message = f"The document {directives.describe()}."
+    return directives, [Remark(EXCUSED, Safety.NOTE, message, position=position)] if directives else []
+
+
+def rewrite_document(
+    engine: Engine,
+    document: Document,
+    context: Context = Context(),  # noqa: B008 - immutable
+    header: Document | None = None,
+    migrate: Migrate = Engine.migrate,
+) -> Rewrite:
+    """`header` is a document of comments just above, whose directives count too."""
+    above = header.comments if header and "kubefix:" in header.text else []
+    directives, remarks = excuses(engine, "".join(above) + document.text, lambda: above + document.comments)
+    rewrite = Rewrite(document, document.text, document.root, directives)
+    rewrite.remarks = [replace(remark, position=0) for remark in remarks] if above else remarks
+    if directives.ignores_all:
+        return rewrite
+    engine = engine.at(directives.target) if directives.target else engine
+    context = replace(context, ignored=context.ignored | directives.ignored)
+    refused: dict[int, str] = {}  # by where the object starts
+
+    def attempt(only: Callable[[Mapping], bool]) -> Node:
+        rewrite.visits = []
+
+        def visit(node: Mapping, inside: str) -> Mapping:
+            migration = migrate(engine, node, context)
+            if node.start in refused:
+                migration = withheld(node, migration, f"kubefix could not edit this safely: {refused[node.start]}.")
+            rewrite.visits.append(Visit(node, migration, inside))
+            return migration.node if only(node) else node
+
+        return map_objects(document.root, engine.book.holders, visit) or document.root
+
+    def write(root: Node) -> None:
+        if root is not document.root and text_at(document.root, "sops", "mac"):
+            raise Unwritable("SOPS signed it, and an edit would break its MAC. Decrypt it first")
+        rewrite.text = document.text if root is document.root else verified_text(document, root)
+        rewrite.root = root
+
+    try:
+        write(attempt(lambda _: True))
+    except Unwritable:
+        # Find the objects that cannot be written, and convert the others.
+        accepted: set[int] = set()
+        for start in [visit.before.start for visit in rewrite.visits if visit.migration.node is not visit.before]:
+            try:
+                write(attempt(lambda node, start=start: node.start == start or node.start in accepted))  # type: ignore[misc]
+                accepted.add(start)
+            except Unwritable as error:
+                refused[start] = str(error)
+        attempt(lambda _: False)
+    return rewrite
+
+
+def withheld(node: Mapping, migration: Migration, cause: str, next_step: str = "") -> Migration:
+    """The same findings, for an object that stays as it is after all."""
+    return Migration(node, tuple(withhold(migration.remarks, cause, next_step)), migration.route)
+
+
+def withhold(remarks: Iterable[Remark], cause: str, next_step: str = "") -> list[Remark]:
+    return [
+        replace(
+            remark,
+            fixed=False,
+            safety=Safety.MANUAL,
+            message=f"{remark.message} {cause}",
+            next_step=next_step or f"Make the change by hand: see `kubefix rules show {remark.rule}`.",
+        )
+        if remark.fixed
+        else remark
+        for remark in remarks
+        if remark.safety is not Safety.NOTE
+    ]

@@ -1,0 +1,67 @@
+"""Plans a YAML or JSON file."""
+
+import re
+from collections.abc import Iterator
+
+from kubefix.engine.engine import Context, Engine
+from kubefix.plan.aside import Shelf, set_aside
+from kubefix.plan.documents import Rewrite, rewrite_document
+from kubefix.plan.model import Outcome, Source, unreadable_remark
+from kubefix.syntax.document import ParseError
+from kubefix.syntax.text import Edit, apply_edits
+from kubefix.syntax.yaml.document import YamlDocument, read_json, read_yaml
+
+_API_VERSION_KEY = re.compile(r"\bapiVersion\b")
+
+
+def looks_like_manifest(text: str) -> bool:
+    return "apiVersion" in text and _API_VERSION_KEY.search(text) is not None and "\0" not in text
+
+
+def read_documents(source: Source) -> Iterator[YamlDocument]:
+    """kubectl takes any file for JSON that starts like it."""
+    if re.match(r'\s*\{\s*"', source.text) or source.path.suffix.lower() == ".json":
+        try:
+            return iter(list(read_json(source.text)))
+        except ParseError:
+            if source.path.suffix.lower() == ".json" and re.match(r"\s*[{\[]", source.text):
+                raise
+    return read_yaml(source.text)
+
+
+def rewrite_documents(engine: Engine, source: Source, context: Context = Context()) -> list[Rewrite]:  # noqa: B008
+    """Raises `ParseError` if any document is broken."""
+    rewrites = []
+    header = None
+    for document in read_documents(source):
+        if document.is_empty:
+            header = document
+        else:
+            rewrite = rewrite_document(engine, document, context, header)
+            rewrites.append(rewrite)
+            header = None
+    return rewrites
+
+
+def edits_of(rewrites: list[Rewrite]) -> list[Edit]:
+    changed = (rewrite for rewrite in rewrites if rewrite.text != rewrite.document.text)
+    return [Edit(r.document.start, r.document.start + len(r.document.text), r.text) for r in changed]
+
+
+def plan_manifest(engine: Engine, source: Source, shelf: Shelf) -> Outcome:
+    if not looks_like_manifest(source.text):
+        return Outcome()
+    try:
+        rewrites = rewrite_documents(engine, source)
+    except ParseError as error:
+        return Outcome([source.finding(unreadable_remark(str(error), error.position))])
+    return finish(engine, source, rewrites, shelf)
+
+
+def finish(engine: Engine, source: Source, rewrites: list[Rewrite], shelf: Shelf) -> Outcome:
+    """Sets aside what must leave the file, and gathers its findings and its new text."""
+    new_files, is_emptied = set_aside(engine, source, rewrites, shelf)
+    findings = [finding for rewrite in rewrites for finding in rewrite.findings(source)]
+    if is_emptied:
+        return Outcome(findings, [*new_files, source.removal()])
+    return Outcome(findings, new_files + source.change(apply_edits(source.text, edits_of(rewrites))))

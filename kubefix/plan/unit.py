@@ -1,0 +1,21 @@
+"""A unit of work: files that must be read, and changed, together."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from kubefix.engine.engine import Engine
+from kubefix.plan.aside import Shelf
+from kubefix.plan.model import Outcome
+
+
+@dataclass(frozen=True)
+class Unit:
+    """`planner` is a module-level function, so that a unit can go to another process."""
+
+    planner: Callable[[Engine, Unit, Shelf], Outcome]
+    files: tuple[Path, ...]
+    details: Any = None  # for the planner

@@ -1,0 +1,119 @@
+"""Finds the files under the paths that the user named."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from kubefix.errors import UsageError
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
+
+_SKIPPED_FOLDERS = {".git", ".hg", ".svn", ".terraform", ".terragrunt-cache", "node_modules", "site-packages"}
+Ignores = tuple[tuple[str, "GitIgnoreSpec"], ...]  # each with the absolute folder that its patterns start from
+
+
+@dataclass
+class Found:
+    files: list[Path] = field(default_factory=list)
+    named: set[Path] = field(default_factory=set)  # those that stood on the command line
+    closed: list[tuple[Path, str]] = field(default_factory=list)  # folders that cannot be listed, and why
+
+
+def git_root(folder: Path) -> Path | None:
+    folder = folder.resolve()
+    return next((parent for parent in (folder, *folder.parents) if (parent / ".git").exists()), None)
+
+
+def find_files(paths: Iterable[Path], exclude: tuple[str, ...]) -> Found:
+    """Regular files, each once. A walk follows no link, and leaves out what git ignores."""
+    found = Found()
+    seen: set[str] = set()
+    for path in paths:
+        if not path.exists():
+            raise UsageError(f"{path}: no such file or folder.")
+        real = path.resolve()
+        # A pattern may be written from the current folder, or from the one that is walked.
+        bases = dict.fromkeys((Path.cwd(), real if path.is_dir() else real.parent))
+        excluded = tuple((f"{base}/".replace("//", "/"), _spec(exclude)) for base in bases) if exclude else ()
+        if path.is_dir():
+            files = _walk(path, str(real).rstrip("/"), _inherited(real), excluded, found)
+        elif path.is_file():
+            found.named.add(path)
+            files = iter(() if _is_ignored(excluded, str(real)) else [(path, str(real))])
+        else:
+            raise UsageError(f"{path}: not a regular file. To read a pipe, pass - and use standard input.")
+        for file, name in files:
+            if name not in seen:
+                seen.add(name)
+                found.files.append(file)
+    return found
+
+
+def _walk(folder: Path, real: str, ignores: Ignores, excluded: Ignores, found: Found) -> Iterator[tuple[Path, str]]:
+    try:
+        with os.scandir(folder) as listing:
+            entries = sorted(listing, key=lambda entry: entry.name)
+    except OSError as error:
+        found.closed.append((folder, str(error.strerror).lower()))
+        return
+    names = {entry.name for entry in entries}
+    if "pyvenv.cfg" in names:
+        return
+    if ".gitignore" in names:
+        ignores += _ignore_file(Path(real), folder / ".gitignore")
+    for entry in entries:
+        is_folder = entry.is_dir(follow_symlinks=False)
+        name = f"{real}/{entry.name}"
+        if (ignores or excluded) and any(_is_ignored(each, name + "/" * is_folder) for each in (ignores, excluded)):
+            continue
+        if is_folder and entry.name not in _SKIPPED_FOLDERS:
+            yield from _walk(folder / entry.name, name, ignores, excluded, found)
+        elif entry.is_file(follow_symlinks=False):
+            yield folder / entry.name, name
+
+
+def _is_ignored(ignores: Ignores, name: str) -> bool:
+    """The innermost pattern that matches decides."""
+    for base, spec in reversed(ignores):
+        if name.startswith(base) and (verdict := spec.check_file(name[len(base) :]).include) is not None:
+            return verdict
+    return False
+
+
+def _inherited(folder: Path) -> Ignores:
+    """The patterns from above a folder. A folder that was named is walked even if they ignore it."""
+    root = git_root(folder)
+    if root is None:
+        return ()
+    ignores = _ignore_file(root, root / ".git" / "info" / "exclude")
+    for parent in reversed(folder.parents):
+        if parent.is_relative_to(root):
+            ignores += _ignore_file(parent, parent / ".gitignore")
+    return () if _is_ignored(ignores, f"{folder}/") else ignores
+
+
+def _ignore_file(base: Path, path: Path) -> Ignores:
+    try:
+        lines = path.read_text("utf-8-sig", "replace").splitlines() if path.is_file() and not path.is_symlink() else []
+    except OSError:
+        return ()
+    patterns = [line for line in lines if line.strip() and not line.startswith("#")]
+    return ((f"{base}/".replace("//", "/"), _spec(patterns)),) if patterns else ()
+
+
+def _spec(lines: Iterable[str]) -> GitIgnoreSpec:
+    from pathspec import GitIgnoreSpec
+
+    def is_valid(line: str) -> bool:  # git passes over a broken pattern too
+        try:
+            GitIgnoreSpec.from_lines([line])
+        except ValueError:
+            return False
+        return True
+
+    return GitIgnoreSpec.from_lines(filter(is_valid, lines))

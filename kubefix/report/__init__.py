@@ -1,0 +1,1 @@
+"""Presents a plan's findings."""

@@ -1,0 +1,22 @@
+import os
+
+import pytest
+
+pytest.register_assert_rewrite("tests.support")
+
+from tests.support.apiserver import ApiServers  # noqa: E402
+
+
+@pytest.fixture(scope="session")
+def servers(tmp_path_factory):
+    with ApiServers(tmp_path_factory.mktemp("servers")) as started:
+        yield started
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """In CI a skip is a failure, so that a missing program cannot hide a test."""
+    report = yield
+    if report.skipped and os.environ.get("KUBEFIX_NO_SKIP"):
+        report.outcome = "failed"
+    return report

@@ -1,0 +1,35 @@
+import re
+from collections import Counter
+
+import pytest
+
+from tests.support.golden import cases, finding_line
+from tests.support.run import kubefix, read_tree, write_tree
+
+COMMENT = re.compile(rb"(?:^|\s)((?:#|//)[^\r\n]*)")
+
+
+def comments(tree):
+    return Counter(comment.strip() for data in tree.values() for comment in COMMENT.findall(data))
+
+
+@pytest.mark.parametrize("case", cases(), ids=str)
+def test_golden(case, tmp_path):
+    write_tree(tmp_path, case.before)
+
+    result = kubefix(*case.arguments, "--format=json", cwd=tmp_path)
+
+    after = read_tree(tmp_path)
+    assert sorted(after) == sorted(case.after), result.err
+    for name, data in case.after.items():
+        assert after[name].decode("latin-1") == data.decode("latin-1"), name
+    assert not comments(case.before) - comments(after)
+    assert [finding_line(finding) for finding in result.findings] == [line for line, _ in case.findings]
+    for finding, (_, words) in zip(result.findings, case.findings, strict=True):
+        assert words in f"{finding['message']} {finding['next_step']}"
+    assert result.code == int(any(line.endswith(" left") for line, _ in case.findings))
+
+    again = kubefix(*case.arguments, "--format=json", cwd=tmp_path)
+
+    assert read_tree(tmp_path) == after
+    assert not [finding for finding in again.findings if finding["fixed"]]
