@@ -68,8 +68,24 @@ class Finding:
 UNREADABLE = "unreadable"
 EXCUSED = "excused"
 UNSERVED = "api-not-served"
+TYPO = "api-typo"
+TYPED_RESOURCE = "terraform-typed-resource"
+CRD_ORDER = "terraform-crd-order"
+TYPED_CLASS = "typed-class"
+PYTHON_CLIENT = "python-client"
+GENERATED = "generated-file"
+CHART = "helm-chart"
+OVERLAYS = "kustomize-patches"
 OWN_RULES = {
     UNREADABLE: "A file that looks like a manifest cannot be read or parsed.",
     EXCUSED: "A `# kubefix:` comment excuses a document.",
     UNSERVED: "The target does not serve an API, and no rule converts it.",
+    TYPO: "A group, version or kind is mistyped.",
+    TYPED_RESOURCE: "A typed Terraform resource is bound to a removed API.",
+    CRD_ORDER: "A kubernetes_manifest is planned before the CRD that it needs is installed.",
+    TYPED_CLASS: "A generated class in TypeScript or Python stands for a removed API.",
+    PYTHON_CLIENT: "A script uses classes of the Python client for a removed API.",
+    GENERATED: "A generated file holds an API that must be fixed in its source.",
+    CHART: "A Helm chart needs more than its templates changed, or holds what kubefix cannot read.",
+    OVERLAYS: "A Kustomize patch, target or field path follows the object that it aims at.",
 }
