@@ -36,7 +36,7 @@ rules:
           - each: spec.rules[].http.paths[]
             whole: true
             steps:
-              - pin: {path: pathType, value: ImplementationSpecific, why: required, after: path, before: backend}
+              - pin: {path: pathType, value: ImplementationSpecific, why: required, after: path}
           - each: spec.tls[].secretName
             steps:
               - if: {.: {is: literal, mentions: ., not: {matches: '^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$'}}}
@@ -93,15 +93,21 @@ rules:
         each: endpoints[]
         steps:
           - move: {from: 'topology."topology.kubernetes.io/zone"', to: zone}
+          - from: [discovery.k8s.io/v1alpha1, discovery.k8s.io/v1beta1]
+            if: {nodeName: {is: absent}, 'topology."kubernetes.io/hostname"': {is: present}}
+            manual:
+              at: topology."kubernetes.io/hostname"
+              say: v1 cannot store the hostname label, and its successor nodeName may route node-local traffic differently.
+              next: If the label is the node's name, add nodeName with that value and run kubefix again. Otherwise remove it.
           - if: {nodeName: {is: absent}}
             move: {from: 'topology."kubernetes.io/hostname"', to: nodeName}
           - if: {'topology."kubernetes.io/hostname"': {same-as: nodeName}}
             drop: topology."kubernetes.io/hostname"
           - each: topology.*
             steps:
-              - unsafe:
-                  say: v1 has no place for the topology label {key}, so it is dropped.
-                  next: Check that nothing reads it.
+              - manual:
+                  say: v1 has no place for the topology label {key}.
+                  next: Check that nothing reads it, remove it, and run kubefix again.
           - drop: topology
 
   - id: endpoints

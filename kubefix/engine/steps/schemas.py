@@ -200,6 +200,6 @@ def _with(node: Mapping, key: str, value: object) -> Mapping:
         index = next(
             (index for index, entry in enumerate(entries) if isinstance(entry.value, Collection)), len(entries)
         )
-    while index < len(entries) and not entries[index].parsed:
+    while index < len(entries) and entries[index].key in ("nullable", KEEP, INT_OR_STRING):
         index += 1
     return node.with_entries((*entries[:index], Entry(key, build(value)), *entries[index:]))
