@@ -33,6 +33,10 @@ def version_of(api_version: str) -> str:
     return api_version.rpartition("/")[2]
 
 
+def join_api_version(group: str, version: str) -> str:
+    return f"{group}/{version}" if group else version
+
+
 @dataclass(frozen=True, slots=True)
 class Api:
     """One kind in one apiVersion. The releases are its project's; `removed` is the first that lacks it."""

@@ -4,11 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple
 
-from kubefix.catalog.apis import KUBERNETES, LATEST, Api, Release, parse_release
+from kubefix.catalog.apis import KUBERNETES, LATEST, Api, Release, group_of, parse_release, version_of
+from kubefix.catalog.known import Nature, has_nature, known_groups, known_kinds
+from kubefix.catalog.listing import Extent, Listing
 from kubefix.errors import UsageError, did_you_mean
 
 OLDEST = Release(1, 8)
+
+
+class Answer(NamedTuple):
+    value: bool | None = None  # None where nothing tells
+    listing: Listing | None = None  # the evidence, unless a version table gave the answer
 
 
 @dataclass(frozen=True)
@@ -17,20 +26,41 @@ class Catalog:
     newest: Release  # later dates in the table are projections
     targets: dict[str, Release] = field(default_factory=dict)  # by project
     current: Release | None = None
+    listings: tuple[Listing, ...] = ()  # from the cluster and from --kinds
+    is_target_given: bool = False  # then it, and no listing, decides the built-in APIs
 
     @property
     def target(self) -> Release:
         return self.targets[KUBERNETES]
+
+    @cached_property
+    def built_in_groups(self) -> frozenset[str]:
+        return frozenset(group_of(api.api_version) for api in self.apis.values() if api.project == KUBERNETES)
 
     def api(self, api_version: str, kind: str) -> Api | None:
         return self.apis.get((api_version, kind))
 
     def serves(self, api_version: str, kind: str) -> bool | None:
         """None where nothing tells."""
+        return self.answer(api_version, kind).value
+
+    def answer(self, api_version: str, kind: str) -> Answer:
+        """Whether the target serves an API, and on what evidence."""
         api = self.api(api_version, kind)
+        if listings := self._deciding(api):
+            needs = self._needs(group_of(api_version), kind)
+            listed = _combined(Answer(each.serves(api_version, kind, needs), each) for each in listings)
+            if listed.value is not None:
+                return listed
+            if api and api.project != KUBERNETES and (listing := self._implying(api)):
+                return Answer(True, listing)
         if api is None or api.project not in self.targets:
-            return None
-        return api.is_served(self.targets[api.project])
+            return Answer()
+        return Answer(api.is_served(self.targets[api.project]))
+
+    def lists_kind(self, group: str, kind: str) -> Answer:
+        """Whether the cluster has a kind in any version."""
+        return _combined(Answer(each.has_kind(group, kind, self._needs(group, kind)), each) for each in self.listings)
 
     def serves_today(self, api_version: str, kind: str) -> bool:
         """False only for a built-in API that `--current` lacks."""
@@ -39,23 +69,67 @@ class Catalog:
 
     def at(self, target: Release) -> Catalog:
         """The catalog for a document that is meant for another release."""
-        return replace(self, targets={**self.targets, KUBERNETES: target}, current=None)
+        return replace(self, targets={**self.targets, KUBERNETES: target}, current=None, is_target_given=True)
+
+    def _deciding(self, api: Api | None) -> list[Listing]:
+        if api and api.use != "stored":
+            return []
+        if api is None or api.project != KUBERNETES:
+            return list(self.listings)
+        whole = (each for each in self.listings if each.extent is Extent.ALL and not self.is_target_given)
+        return [each for each in whole if each.release in (None, self.target)]
+
+    def _needs(self, group: str, kind: str) -> Extent:
+        """The least that a source must list in full before its silence on a kind counts."""
+        if group in self.built_in_groups:
+            return Extent.ALL
+        is_crd = group in known_groups() or any(group in each.groups for each in self.listings if each.resources)
+        return Extent.CRDS if is_crd and not has_nature(Nature.AGGREGATED, group, kind) else Extent.ADD_ONS
+
+    def _implying(self, api: Api) -> Listing | None:
+        """A source that gives half of a name, where the version table leaves one way to complete it."""
+        group = group_of(api.api_version)
+        family = [other for other in self.apis.values() if group_of(other.api_version) == group]
+        versions = {version_of(other.api_version) for other in family if other.kind == api.kind}
+        if known := known_kinds().get((group, api.kind)):
+            versions |= known.versions
+        debuts = [other.introduced or Release(0, 0) for other in family if other.api_version == api.api_version]
+        came_with_version = group not in self.built_in_groups and (api.introduced or Release(0, 0)) == min(debuts)
+        for listing in self.listings:
+            if len(versions) == 1 and listing.find(group, api.kind):
+                return listing
+            if came_with_version and api.api_version in listing.api_versions:
+                return listing
+        return None
 
     def describe(self) -> str:
         add_ons = {project: release for project, release in self.targets.items() if project != KUBERNETES}
         named = [f"{project} {release}" for project, release in sorted(add_ons.items()) if release != LATEST]
         latest = [project for project, release in sorted(add_ons.items()) if release == LATEST]
         rest = [f"{project} latest" for project in latest] if len(latest) <= 3 else ["latest add-ons"]
-        return ", ".join([f"Kubernetes {self.target}", *named, *rest])
+        origins = list(dict.fromkeys(listing.origin for listing in self.listings))
+        sources = [f"kinds from {' and '.join(origins)}"] if origins else []
+        return ", ".join([f"Kubernetes {self.target}", *named, *rest, *sources])
 
 
-def build_catalog(apis: Iterable[Api], newest: Release, targets: Iterable[str], current: str | None) -> Catalog:
-    """A catalog for the values of `--target` and `--current`."""
+def _combined(answers: Iterable[Answer]) -> Answer:
+    """Sources add up: what one of them lists is served."""
+    return max(
+        (answer for answer in answers if answer.value is not None), key=lambda a: bool(a.value), default=Answer()
+    )
+
+
+def build_catalog(
+    apis: Iterable[Api], newest: Release, targets: Iterable[str], current: str | None, listings: Iterable[Listing] = ()
+) -> Catalog:
+    """A catalog for the values of `--target` and `--current`, both of which default to the cluster's release."""
+    listings = tuple(listings)
+    running = [listing.release for listing in listings if listing.release]
     table = {(api.api_version, api.kind): api for api in apis}
     projects = {api.project for api in table.values()}
     furthest = max(api.removed or newest for api in table.values() if api.project == KUBERNETES)
     chosen: dict[str, Release] = {}
-    everything: dict[str, Release] = {KUBERNETES: newest}
+    everything: dict[str, Release] = {}
     for target in targets:
         project, _, version = target.rpartition("=")
         project = project.strip().lower() or KUBERNETES
@@ -70,10 +144,12 @@ def build_catalog(apis: Iterable[Api], newest: Release, targets: Iterable[str], 
         else:
             raise UsageError(f"--target {target}: {version!r} is not a release such as 2.10, or latest.")
     today = _kubernetes_release("--current", current, newest, furthest) if current else None
-    catalog = Catalog(table, newest, everything | chosen, today)
-    if today and today > catalog.target:
-        raise UsageError(f"--current {today} is newer than the target, {catalog.target}. kubefix never downgrades.")
-    return catalog
+    given = everything | chosen
+    release = given.get(KUBERNETES) or max(running, default=newest)
+    if today and today > release:
+        raise UsageError(f"--current {today} is newer than the target, {release}. kubefix never downgrades.")
+    today = today or (min(*running, release) if running else None)
+    return Catalog(table, newest, {KUBERNETES: release} | given, today, listings, KUBERNETES in given)
 
 
 def _kubernetes_release(option: str, text: str, newest: Release, furthest: Release) -> Release:

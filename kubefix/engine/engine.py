@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from copy import copy
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from typing import Self
 
 from kubefix.catalog.apis import Release, group_of, parse_release
 from kubefix.catalog.catalog import Catalog
+from kubefix.catalog.local import LocalCrds
 from kubefix.engine.conditions import holds
+from kubefix.engine.naming import Naming, Verdict, applies_to
 from kubefix.engine.routes import Route, Router
 from kubefix.engine.scope import Manual, Scope
 from kubefix.engine.verbs import run_steps
@@ -49,30 +53,69 @@ class Migration:
 class Engine:
     def __init__(self, book: Rulebook, catalog: Catalog, settings: Settings) -> None:
         self.book = book
-        self.catalog = catalog
         self.settings = settings
-        self.router = Router(book, catalog, settings)
+        self._aim(catalog, LocalCrds())
+
+    def _aim(self, catalog: Catalog, local: LocalCrds) -> Self:
+        self.catalog = catalog
+        self.router = Router(self.book, catalog, self.settings)
+        self.naming = Naming(self.router, local)
         self._others: dict[Release, Engine] = {}
+        return self
 
     def at(self, target: Release) -> Engine:
         """The engine for documents that are meant for another release."""
         if target not in self._others:
-            self._others[target] = Engine(self.book, self.catalog.at(target), self.settings)
+            self._others[target] = copy(self)._aim(self.catalog.at(target), self.naming.names.local)
         return self._others[target]
+
+    def reading(self, local: LocalCrds) -> Self:
+        """The engine for one run, which knows the CRDs among that run's files."""
+        return copy(self)._aim(self.catalog, local)
+
+    def is_quiet(self, api_version: str, kind: str) -> bool:
+        """Whether these names alone give no finding. The object's fields still may."""
+        return self.router.route(api_version, kind) is None and self.naming.verdict(api_version, kind) is None
 
     def migrate(self, node: Mapping, context: Context = Context()) -> Migration:
         api_version, kind = text_at(node, "apiVersion"), text_at(node, "kind")
         if api_version is None or kind is None:
             return Migration(node)
-        route = self.router.route(api_version, kind)
-        if route and route.remark.rule in context.ignored:
-            return Migration(node)
-        result = self._convert(node, route, context) if route else Migration(node)
-        if not result.is_left:
-            result = self._edit_fields(self._repair(result, context), context)
+        result = self._examine(node, api_version, kind, context)
         name = text_at(node, "metadata", "name")
         subject = f"{kind}/{name}" if name else kind
         return replace(result, remarks=tuple(replace(r, subject=subject) for r in dict.fromkeys(result.remarks)))
+
+    def _examine(self, node: Mapping, api_version: str, kind: str, context: Context) -> Migration:
+        verdict = self.naming.verdict(api_version, kind)
+        if verdict is None:
+            return self._follow_rules(node, self.router.route(api_version, kind), context)
+        if verdict.remark.rule in context.ignored or not applies_to(verdict, node):
+            return self._follow_rules(node, None, context)
+        remark = replace(verdict.remark, position=_anchor(node))
+        if verdict.api_version and (remark.safety is Safety.SAFE or self.settings.allows_unsafe(remark.rule)):
+            return self._correct(node, replace(verdict, remark=remark), context)
+        if remark.safety is Safety.NOTE:
+            result = self._follow_rules(node, None, context)
+            return replace(result, remarks=(*result.remarks, remark))
+        return Migration(node, (remark,))
+
+    def _correct(self, node: Mapping, typo: Verdict, context: Context) -> Migration:
+        """Repairs a mistyped name, which then goes through the rules like any other."""
+        renamed = _renamed(_renamed(node, "apiVersion", typo.api_version), "kind", typo.kind)
+        # No cluster holds an object under the mistyped name, so a conversion replaces nothing.
+        result = self._examine(renamed, typo.api_version, typo.kind, replace(context, caveat=None))
+        if result.route and result.is_left and result.node is renamed:
+            first, *rest = result.remarks
+            first = replace(first, message=f"{typo.remark.message} {first.message}", severity=Severity.REMOVED)
+            return replace(result, node=node, remarks=(first, *rest))
+        return replace(result, remarks=(replace(typo.remark, fixed=True), *result.remarks))
+
+    def _follow_rules(self, node: Mapping, route: Route | None, context: Context) -> Migration:
+        if route and route.remark.rule in context.ignored:
+            return Migration(node)
+        result = self._convert(node, route, context) if route else Migration(node)
+        return result if result.is_left else self._edit_fields(self._repair(result, context), context)
 
     def scope(self, rule: Rule, node: Mapping, route: Route | None = None) -> Scope:
         return Scope(

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from kubefix.catalog.catalog import build_catalog
+from kubefix.catalog.local import LocalCrds
 from kubefix.engine.engine import Engine
 from kubefix.findings import Finding
 from kubefix.plan.aside import STDIN, Shelf
@@ -21,13 +22,24 @@ _UNITS_PER_PROCESS = 100  # below this, starting a process costs more than it sa
 _worker_engine: Engine | None = None
 
 
-def build_engine(settings: Settings) -> Engine:
+def build_engine(settings: Settings, earlier: Engine | None = None) -> Engine:
+    """An `earlier` engine for the same cluster lends its answer, so that the cluster is asked once."""
     book = load_rulebook(settings.rules)
-    return Engine(book, build_catalog(book.apis, book.newest, settings.target, settings.current), settings)
+    listings = [listing for listing in earlier.catalog.listings if listing.is_live] if earlier else []
+    if not listings and (settings.cluster or settings.context or settings.kubeconfig):
+        from kubefix.catalog.discovery import discover
+
+        listings.append(discover(settings.kubeconfig, settings.context))
+    if settings.kinds:
+        from kubefix.catalog.sources import read_kinds
+
+        listings += (listing for path in settings.kinds for listing in read_kinds(path))
+    return Engine(book, build_catalog(book.apis, book.newest, settings.target, settings.current, listings), settings)
 
 
 def make_plan(engine: Engine, paths: Iterable[Path], progress: Progress | None = None) -> Plan:
     found = find_files(paths, engine.settings.exclude)
+    engine = engine.reading(LocalCrds(found.files))
     units = find_units(found)
     outcomes = [unreadable(folder, cause) for folder, cause in found.closed]
     shelf = Shelf(engine.settings.psp_dir)
@@ -43,6 +55,7 @@ def make_plan(engine: Engine, paths: Iterable[Path], progress: Progress | None =
 
 def plan_stream(engine: Engine, data: bytes) -> Plan:
     """The plan for standard input, whose change has the path `STDIN`."""
+    engine = engine.reading(LocalCrds(piped=data))
     try:
         outcome = plan_manifest(engine, Source(STDIN, data), Shelf(engine.settings.psp_dir))
     except Unreadable as error:

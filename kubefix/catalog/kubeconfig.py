@@ -1,0 +1,82 @@
+"""Chooses a context as kubectl does.
+
+The Python client merges files differently: the last current-context wins, an empty file is an error,
+and a user's relative paths start at the cluster's file.
+"""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from kubefix.errors import UsageError, did_you_mean
+from kubefix.syntax.document import ParseError
+from kubefix.syntax.encoding import decode
+from kubefix.syntax.yaml.document import read_yaml
+from kubefix.tree.nodes import plain
+
+_PATH_FIELDS = ("certificate-authority", "client-certificate", "client-key", "tokenFile")
+Files = list[tuple[Path, dict[str, Any]]]
+
+
+@dataclass(frozen=True)
+class Chosen:
+    context: str
+    config: dict[str, Any]  # a kubeconfig of this context alone, with absolute paths
+    proxy: str | None
+
+
+def choose_context(kubeconfig: Path | None, context: str | None) -> Chosen:
+    listed = os.environ.get("KUBECONFIG") or "~/.kube/config"
+    paths = [kubeconfig] if kubeconfig else [Path(name).expanduser() for name in listed.split(os.pathsep) if name]
+    files = [(path, _read(path)) for path in paths if kubeconfig or path.exists()]
+    if not files:
+        raise UsageError(f"No kubeconfig is at {listed}. Pass --kubeconfig, or set KUBECONFIG.")
+    name = context or next((str(data["current-context"]) for _, data in files if data.get("current-context")), None)
+    if name is None:
+        raise UsageError("The kubeconfig has no current context. Pass --context.")
+    contexts = _named(files, "context")
+    if name not in contexts:
+        raise UsageError(f"The kubeconfig has no context {name!r}.{did_you_mean(name, contexts)}")
+    cluster, user = (_named(files, part).get(str(contexts[name].get(part)), {}) for part in ("cluster", "user"))
+    if not isinstance(server := cluster.get("server"), str) or not server:
+        raise UsageError(f"The kubeconfig names no server for context {name}.")
+    cluster["server"] = server if "://" in server else f"https://{server}"
+    parts = {"context": {"cluster": name, "user": name}, "cluster": cluster, "user": user}
+    config = {f"{part}s": [{"name": name, part: value}] for part, value in parts.items()}
+    return Chosen(name, config, cluster.get("proxy-url"))
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        text = decode(path.read_bytes())[0]
+        data: Any = next((plain(document.root) for document in read_yaml(text) if not document.is_empty), {})
+    except OSError as error:
+        raise UsageError(f"{path}: {str(error.strerror).lower()}.") from None
+    except ParseError as error:
+        raise UsageError(f"{path}:{text.count(chr(10), 0, error.position) + 1}: {error}.") from None
+    except UnicodeError:
+        data = None
+    if not isinstance(data, dict):
+        raise UsageError(f"{path}: not a kubeconfig.")
+    return data
+
+
+def _named(files: Files, part: str) -> dict[str, dict[str, Any]]:
+    """The clusters, users or contexts by name. The first file that has a name decides."""
+    found: dict[str, dict[str, Any]] = {}
+    for path, data in files:
+        items = data.get(f"{part}s")
+        for item in items if isinstance(items, list) else ():
+            if isinstance(item, dict) and isinstance(item.get(part), dict):
+                found.setdefault(str(item.get("name")), _anchored(item[part], path.absolute().parent))
+    return found
+
+
+def _anchored(fields: dict[str, Any], folder: Path) -> dict[str, Any]:
+    fields = {key: value for key, value in fields.items() if value not in (None, "")}
+    fields |= {key: str(folder / str(fields[key])) for key in _PATH_FIELDS if key in fields}
+    plugin = fields.get("exec")
+    if isinstance(plugin, dict) and os.sep in str(plugin.get("command")):
+        fields["exec"] = {**plugin, "command": str(folder / str(plugin["command"]))}
+    return fields

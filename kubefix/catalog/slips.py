@@ -1,0 +1,71 @@
+"""How far a written name is from a real one. None means that no mistake explains the difference."""
+
+import re
+
+from rapidfuzz.distance import OSA
+
+CASE, SLIP, MISTAKE, GUESS = 0.25, 1.0, 1.5, 2.0  # letter case; one key; a label or suffix; no likeness at all
+_PUBLIC_SUFFIXES = {"io", "com", "org", "net", "dev", "sh", "co", "ai", "app", "cloud", "aws", "us", "de", "info"}
+_NOBODYS_LABELS = {"k8s", "x-k8s", "kubernetes", "api", "apis", "www", *_PUBLIC_SUFFIXES}
+_KUBERNETES_DOMAIN = re.compile(r"\.(?:k8s|kubernetes)\.io$")
+_LONG = 8  # a word of this length is still recognised after two slips
+# Such a version may well exist in a release that the tables lack.
+PLAUSIBLE_VERSION = re.compile(r"v\d(?:(?:alpha|beta)\d)?|v\d+api\d{8}[a-z]*")
+
+
+def one_slip(written: str, real: str) -> float | None:
+    if written == real:
+        return 0
+    if written.lower() == real.lower():
+        return CASE
+    return SLIP if OSA.distance(written.lower(), real.lower(), score_cutoff=1) == 1 else None
+
+
+def word_cost(written: str, real: str) -> float | None:
+    """Two slips count only in a long word, and never where they add or drop a part, as in `azmonitoring`."""
+    cost = one_slip(written, real)
+    one, other = written.lower(), real.lower()
+    if cost is not None or len(real) < _LONG or one in other or other in one:
+        return cost
+    return 2 * SLIP if OSA.distance(one, other, score_cutoff=2) == 2 else None
+
+
+def group_cost(written: str, real: str) -> float | None:
+    if not written or not real:
+        return None
+    cost = one_slip(written, real)
+    if cost is not None:
+        return cost
+    ours, theirs = written.lower().split("."), real.split(".")
+    if _lacks_labels(ours, theirs) or _has_extra_label(ours, theirs) or _has_wrong_suffix(written.lower(), real):
+        return MISTAKE
+    costs = list(map(word_cost, ours, theirs))
+    if len(ours) != len(theirs) or None in costs:
+        return None
+    total = sum(filter(None, costs))
+    return total if total <= 2 * SLIP and len(real) >= 2 * _LONG - 2 else None
+
+
+def _lacks_labels(written: list[str], real: list[str]) -> bool:
+    """One label anywhere, or all that follow the first few: `rbac` and `rbac.authorization`."""
+    return written == real[: len(written)] or any(written == _without(real, index) for index in range(len(real)))
+
+
+def _has_extra_label(written: list[str], real: list[str]) -> bool:
+    """A label that changes the domain may be someone's name, as in `velero.acme.io`."""
+    extras = [index for index in range(len(written)) if _without(written, index) == real]
+    keeps_domain = len(real) > 1 and written[-2:] == real[-2:]
+    is_nobodys = any(written[index] in _NOBODYS_LABELS or written[index] in real for index in extras)
+    return bool(extras) and (keeps_domain or (is_nobodys and (len(real) > 1 or written[-1] not in _PUBLIC_SUFFIXES)))
+
+
+def _has_wrong_suffix(written: str, real: str) -> bool:
+    stem, _, suffix = written.rpartition(".")
+    if stem and stem == real.rpartition(".")[0]:
+        return suffix in _PUBLIC_SUFFIXES
+    bare, count = _KUBERNETES_DOMAIN.subn("", written)
+    return count > 0 and real in (bare, f"{bare}.k8s.io", f"{bare}.x-k8s.io")
+
+
+def _without(labels: list[str], index: int) -> list[str]:
+    return labels[:index] + labels[index + 1 :]
