@@ -17,6 +17,15 @@ class FailOn(StrEnum):
     NEVER = "never"
 
 
+class Format(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    SARIF = "sarif"
+    GITHUB = "github"
+    GITLAB = "gitlab"
+    MARKDOWN = "markdown"
+
+
 @dataclass(frozen=True)
 class Settings:
     target: tuple[str, ...] = ()
@@ -32,9 +41,11 @@ class Settings:
     select: tuple[str, ...] = ()
     ignore: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
+    exclude_from: Path | None = None  # the folder of the .kubefix.toml that gave `exclude`
     rules: tuple[Path, ...] = ()
     jobs: int | None = None
     fail_on: FailOn = FailOn.DEPRECATED
+    format: Format = Format.TEXT
 
     def allows_unsafe(self, rule: str) -> bool:
         return self.unsafe or rule in self.unsafe_rule

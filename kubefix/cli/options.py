@@ -8,9 +8,10 @@ from typing import Annotated, Any
 
 from typer import Option
 
+from kubefix.config import Flags
 from kubefix.settings import FailOn, PinDefaults
 
-Flags = dict[str, Any]  # the options that were given, by their field of `Settings`
+__all__ = ["SHARED", "Flags", "with_shared_options"]
 _TARGET, _FIXES, _SCOPE = "Target", "Fixes", "Scope"
 
 
@@ -52,7 +53,7 @@ def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
         for name in SHARED:
             value = arguments.pop(name)
             if name in _TAKE_COMMAS and value:
-                value = [word.strip() for item in value for word in item.split(",")]
+                value = [word.strip() for item in value for word in item.split(",") if word.strip()]
             if value is not None and value != []:
                 flags[name] = tuple(value) if isinstance(value, list) else value
         command(flags=flags, **arguments)

@@ -1,18 +1,28 @@
-"""The values of `--format`."""
+"""Chooses the report for `--format`. Only the chosen one is imported."""
 
-from enum import StrEnum
-from importlib import import_module
+from pathlib import Path
 
 from kubefix.plan.model import Plan
 from kubefix.report.summary import Mode
+from kubefix.rulebook.model import Rule
+from kubefix.settings import Format
 
 
-class Format(StrEnum):
-    TEXT = "text"
-    JSON = "json"
+def render(chosen: Format, plan: Plan, mode: Mode, root: Path, rules: dict[str, Rule], colour: bool) -> str:
+    """The formats for CI give paths from `root`."""
+    if chosen is Format.TEXT:
+        from kubefix.report.text import render_text
 
+        return render_text(plan, mode, colour)
+    if chosen is Format.JSON:
+        from kubefix.report.json import render_json
 
-def render(chosen: Format, plan: Plan, mode: Mode, colour: bool = False) -> str:
-    """Each format is the function `render_NAME` of the module of its name."""
-    report: str = getattr(import_module(f"kubefix.report.{chosen}"), f"render_{chosen}")(plan, mode, colour)
-    return report
+        return render_json(plan, mode)
+
+    from kubefix.report import ci, markdown, sarif
+
+    plan = ci.from_root(plan, root)
+    if chosen is Format.SARIF:
+        return sarif.render_sarif(plan, mode, rules)
+    renderers = {Format.GITHUB: ci.render_github, Format.GITLAB: ci.render_gitlab}
+    return renderers.get(chosen, markdown.render_markdown)(plan, mode)

@@ -1,6 +1,7 @@
 """The report for programs. docs/commands.md describes it."""
 
 import json
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from typing import Any
 
@@ -27,12 +28,20 @@ def finding_data(finding: Finding) -> dict[str, Any]:
     }
 
 
-def render_json(plan: Plan, mode: Mode, colour: bool = False) -> str:
-    report = {
-        "version": FORMAT_VERSION,
-        "written": mode is Mode.WRITE,
-        "summary": asdict(summarize(plan)),
-        "findings": [finding_data(finding) for finding in plan.findings],
-        "changed_files": [change.path.as_posix() for change in plan.changes],
-    }
-    return json.dumps(report, indent=2) + "\n"
+def render_json(plan: Plan, mode: Mode) -> str:
+    head = {"version": FORMAT_VERSION, "written": mode is Mode.WRITE, "summary": asdict(summarize(plan))}
+    changed = (change.path.as_posix() for change in plan.changes)
+    return "".join(json_pieces(head, findings=map(finding_data, plan.findings), changed_files=changed))
+
+
+def json_pieces(head: dict[str, Any], **lists: Iterable[Any]) -> Iterator[str]:
+    """An object whose long lists have one item a line. That streams, and `indent` is ten times as slow."""
+    yield json.dumps(head, indent=2).removesuffix("\n}")
+    for key, items in lists.items():
+        yield f',\n  "{key}": ['
+        separator = ""
+        for item in items:
+            yield f"{separator}\n    {json.dumps(item)}"
+            separator = ","
+        yield "\n  ]" if separator else "]"
+    yield "\n}\n"

@@ -1,7 +1,8 @@
 """The report for people."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import partial
 
 from kubefix.findings import EXCUSED, Finding, Safety
 from kubefix.plan.model import Plan
@@ -9,37 +10,47 @@ from kubefix.report.summary import Mode, Summary, summarize
 
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _COLOURS = {Safety.SAFE: "32", Safety.UNSAFE: "33", Safety.MANUAL: "31", Safety.NOTE: "36"}
+_DIFF_COLOURS = {"+": "32", "-": "31", "@": "36", "d": "1"}
 _PLACES_PER_NOTE = 3
 
 
 def printable(text: str) -> str:
     """Text from a file or a file's name, with nothing in it that a terminal would obey."""
-    return _UNPRINTABLE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+    return text if text.isprintable() else _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def style(code: str, text: str, colour: bool) -> str:
+    return f"\x1b[{code}m{text}\x1b[0m" if colour else text
 
 
 def render_text(plan: Plan, mode: Mode, colour: bool = False) -> str:
-    def styled(code: str, text: str) -> str:
-        return f"\x1b[{code}m{text}\x1b[0m" if colour else text
-
+    styled = partial(style, colour=colour)
     lines = []
-    for finding, repeats in _grouped(plan.findings):
-        label = styled(_COLOURS[finding.safety], f"{_label(finding, mode)} [{finding.rule}]")
-        subject = f"{finding.subject}: " if finding.subject else ""
-        lines.append(f"{styled('1', _place(finding))}: {label} {printable(subject + finding.message)}")
-        if next_step := _next_step(finding):
-            lines.append(f"  {styled('2', 'next:')} {printable(next_step)}")
+    for finding, repeats in grouped(plan.findings):
+        tag = styled(_COLOURS[finding.safety], f"{label(finding, mode)} [{printable(finding.rule)}]")
+        lines.append(f"{styled('1', _place(finding))}: {tag} {printable(headline(finding))}")
+        if advice := next_step(finding):
+            lines.append(f"  {styled('2', 'next:')} {printable(advice)}")
         if repeats:
             more = f", and {len(repeats) - _PLACES_PER_NOTE} more" if len(repeats) > _PLACES_PER_NOTE else ""
             lines.append(f"  {styled('2', 'also:')} {', '.join(map(_place, repeats[:_PLACES_PER_NOTE]))}{more}")
-    return "\n".join((*lines, *[""] * bool(lines), *_summary(summarize(plan), mode), ""))
+    return "\n".join((*lines, *[""] * bool(lines), *summary_lines(summarize(plan), mode), ""))
 
 
-def _grouped(findings: list[Finding]) -> Iterator[tuple[Finding, list[Finding]]]:
+def shown_diff(diff: bytes, colour: bool) -> str:
+    """A diff for a terminal to show, where `git apply` needs the bytes."""
+    lines = (line.removesuffix("\r") for line in diff.decode("utf-8", "replace").split("\n")[:-1])
+    return "".join(
+        style(_DIFF_COLOURS.get(line[:1], "0"), printable(line.expandtabs()), colour) + "\n" for line in lines
+    )
+
+
+def grouped(findings: Iterable[Finding]) -> Iterator[tuple[Finding, list[Finding]]]:
     """A note that repeats is given once, with its other places."""
     groups: dict[object, list[Finding]] = {}
     for index, finding in enumerate(findings):
         is_note = finding.safety is Safety.NOTE and finding.rule != EXCUSED
-        groups.setdefault((finding.rule, finding.message) if is_note else index, []).append(finding)
+        groups.setdefault((finding.rule, finding.message, finding.next_step) if is_note else index, []).append(finding)
     return ((first, rest) for first, *rest in groups.values())
 
 
@@ -47,14 +58,23 @@ def _place(finding: Finding) -> str:
     return f"{printable(finding.path)}:{finding.line}:{finding.column}"
 
 
-def _label(finding: Finding, mode: Mode) -> str:
+def headline(finding: Finding) -> str:
+    return f"{finding.subject}: {finding.message}" if finding.subject else finding.message
+
+
+def in_full(finding: Finding) -> str:
+    """All that a finding says, on one printable line."""
+    return printable(f"{headline(finding)} {next_step(finding)}".rstrip())
+
+
+def label(finding: Finding, mode: Mode) -> str:
     if not finding.fixed:
         return finding.safety
     word = "fixed" if mode is Mode.WRITE else "fixable"
     return f"{word} (unsafe)" if finding.safety is Safety.UNSAFE else word
 
 
-def _next_step(finding: Finding) -> str:
+def next_step(finding: Finding) -> str:
     if finding.safety is Safety.UNSAFE and not finding.fixed:
         return f"{finding.next_step} To apply the fix, pass --unsafe-rule {finding.rule} or --unsafe.".strip()
     return finding.next_step
@@ -64,8 +84,8 @@ def count(number: int, noun: str) -> str:
     return f"{number} {noun}{'s' * (number != 1)}"
 
 
-def _summary(summary: Summary, mode: Mode) -> Iterator[str]:
-    yield f"Target: {summary.target}. Read {count(summary.files, 'file')}."
+def summary_lines(summary: Summary, mode: Mode) -> Iterator[str]:
+    yield f"Target: {printable(summary.target)}. Read {count(summary.files, 'file')}."
     fixed = f"{summary.fixed} {'fixed' if mode is Mode.WRITE else 'fixable'}"
     where = f" in {count(summary.changed_files, 'file')}" if summary.changed_files else ""
     unsafe = f" ({summary.left_unsafe} with an unsafe fix)" if summary.left_unsafe else ""
