@@ -29,16 +29,18 @@ def git_root(folder: Path) -> Path | None:
     return next((parent for parent in (folder, *folder.parents) if (parent / ".git").exists()), None)
 
 
-def find_files(paths: Iterable[Path], exclude: tuple[str, ...]) -> Found:
-    """Regular files, each once. A walk follows no link, and leaves out what git ignores."""
+def find_files(paths: Iterable[Path], exclude: tuple[str, ...], exclude_from: Path | None = None) -> Found:
+    """Regular files, each once. A walk follows no link, and leaves out what git ignores.
+
+    The patterns start from `exclude_from`, or else from the current folder or the one that is walked.
+    """
     found = Found()
     seen: set[str] = set()
     for path in paths:
         if not path.exists():
             raise UsageError(f"{path}: no such file or folder.")
         real = path.resolve()
-        # A pattern may be written from the current folder, or from the one that is walked.
-        bases = dict.fromkeys((Path.cwd(), real if path.is_dir() else real.parent))
+        bases = dict.fromkeys([exclude_from] if exclude_from else [Path.cwd(), real if path.is_dir() else real.parent])
         excluded = tuple((f"{base}/".replace("//", "/"), _spec(exclude)) for base in bases) if exclude else ()
         if path.is_dir():
             files = _walk(path, str(real).rstrip("/"), _inherited(real), excluded, found)

@@ -6,6 +6,28 @@ rules:
     kinds: PodSecurityPolicy
     from: extensions/v1beta1
     to: policy/v1beta1
+    example:
+      options: [--target=1.20]
+      before: |
+        apiVersion: extensions/v1beta1
+        kind: PodSecurityPolicy
+        metadata:
+          name: non-root
+        spec:
+          runAsUser: {rule: MustRunAsNonRoot}
+          seLinux: {rule: RunAsAny}
+          supplementalGroups: {rule: RunAsAny}
+          fsGroup: {rule: RunAsAny}
+      after: |
+        apiVersion: policy/v1beta1
+        kind: PodSecurityPolicy
+        metadata:
+          name: non-root
+        spec:
+          runAsUser: {rule: MustRunAsNonRoot}
+          seLinux: {rule: RunAsAny}
+          supplementalGroups: {rule: RunAsAny}
+          fsGroup: {rule: RunAsAny}
 
   - id: psp-split
     summary: PodSecurityPolicy has no successor, so each policy moves to a file of its own for clusters up to 1.24.
@@ -22,6 +44,7 @@ rules:
           say: >-
             The nearest Pod Security level is {level}, forced by: {because}.
             Leaving SELinux, seccomp and AppArmor aside, it is {lenient}.
+          otherwise: The policy meets the strictest Pod Security level, {level}.
           next: >-
             Label the namespaces that use this policy with pod-security.kubernetes.io/enforce={level},
             and pin pod-security.kubernetes.io/enforce-version.
@@ -71,11 +94,7 @@ rules:
                 spec.volumes:
                   contains:
                     not: [configMap, csi, downwardAPI, emptyDir, ephemeral, image, none, persistentVolumeClaim, projected, secret]
-            - name: runAsUser
-              level: baseline
-              if:
-                - spec.runAsUser.rule: {not: [MustRunAsNonRoot, MustRunAs]}
-                - {spec.runAsUser.rule: MustRunAs, "spec.runAsUser.ranges[].min": 0}
+            - {name: runAsUser, level: baseline, if: {spec.runAsUser.rule: {not: MustRunAsNonRoot}}}
             - {name: allowPrivilegeEscalation, level: baseline, if: {spec.allowPrivilegeEscalation: {not: false}}}
             - name: seccomp profiles
               level: baseline
@@ -105,6 +124,17 @@ rules:
             - name: appArmorProfile
               if: {'metadata.annotations."apparmor.security.beta.kubernetes.io/defaultProfileName"': {is: present}}
             - {name: runtimeClassName, if: {spec.runtimeClass.defaultRuntimeClassName: {is: present}}}
+    example:
+      before: |
+        apiVersion: policy/v1beta1
+        kind: PodSecurityPolicy
+        metadata:
+          name: non-root
+        spec:
+          runAsUser: {rule: MustRunAsNonRoot}
+          seLinux: {rule: RunAsAny}
+          supplementalGroups: {rule: RunAsAny}
+          fsGroup: {rule: RunAsAny}
 
   - id: psp-grant
     summary: A role grants the use of PodSecurityPolicies, which the target no longer has.
@@ -118,3 +148,13 @@ rules:
             note:
               say: This rule grants the use of a PodSecurityPolicy, and does nothing on the target.
               next: Remove it once no cluster enforces the policy.
+    example:
+      before: |
+        apiVersion: rbac.authorization.k8s.io/v1
+        kind: ClusterRole
+        metadata:
+          name: non-root
+        rules:
+          - apiGroups: [policy]
+            resources: [podsecuritypolicies]
+            verbs: [use]

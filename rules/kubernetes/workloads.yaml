@@ -106,6 +106,48 @@ rules:
       - from: extensions/v1beta1
         pin: {path: spec.updateStrategy.type, value: OnDelete, before: [template, rollingUpdate]}
       - drop: spec.templateGeneration
+      - from: [extensions/v1beta1, apps/v1beta2]
+        each: spec.updateStrategy.rollingUpdate
+        steps:
+          - if: {maxSurge: {not: [null, 0, 0%]}, maxUnavailable: {not: [0, 0%]}}
+            manual:
+              at: maxSurge
+              say: The old API ignored maxSurge, and apps/v1 refuses it unless maxUnavailable is 0.
+              next: Remove it, or set maxUnavailable to 0.
+    example:
+      before: |
+        apiVersion: extensions/v1beta1
+        kind: DaemonSet
+        metadata:
+          name: fluentd
+        spec:
+          template:
+            metadata:
+              labels:
+                app: fluentd
+            spec:
+              containers:
+                - name: fluentd
+                  image: fluentd
+      after: |
+        apiVersion: apps/v1
+        kind: DaemonSet
+        metadata:
+          name: fluentd
+        spec:
+          selector:
+            matchLabels:
+              app: fluentd
+          updateStrategy:
+            type: OnDelete
+          template:
+            metadata:
+              labels:
+                app: fluentd
+            spec:
+              containers:
+                - name: fluentd
+                  image: fluentd
 
   - id: statefulset-v1
     summary: StatefulSet moved to apps/v1, which needs a selector and replaces pods on every change by default.
@@ -120,6 +162,50 @@ rules:
       - from: apps/v1beta1
         if: {spec.updateStrategy.rollingUpdate: {is: absent}}
         pin: {path: spec.updateStrategy.type, value: OnDelete, before: template}
+      - from: [apps/v1beta1, apps/v1beta2]
+        each:
+          - spec.minReadySeconds
+          - spec.ordinals
+          - spec.persistentVolumeClaimRetentionPolicy
+          - spec.updateStrategy.rollingUpdate.maxUnavailable
+        steps: &goes-live
+          - unsafe: {say: "The old API ignored {key}, which now takes effect.", next: Check it or remove it.}
+    example:
+      before: |
+        apiVersion: apps/v1beta1
+        kind: StatefulSet
+        metadata:
+          name: redis
+        spec:
+          serviceName: redis
+          template:
+            metadata:
+              labels:
+                app: redis
+            spec:
+              containers:
+                - name: redis
+                  image: redis
+      after: |
+        apiVersion: apps/v1
+        kind: StatefulSet
+        metadata:
+          name: redis
+        spec:
+          serviceName: redis
+          selector:
+            matchLabels:
+              app: redis
+          updateStrategy:
+            type: OnDelete
+          template:
+            metadata:
+              labels:
+                app: redis
+            spec:
+              containers:
+                - name: redis
+                  image: redis
 
   - id: replicaset-v1
     summary: ReplicaSet moved to apps/v1, which needs a selector.
@@ -129,12 +215,59 @@ rules:
     complete: *complete
     old-body: {spec.selector: {is: absent}}
     steps: [*selector, *labels]
+    example:
+      before: |
+        apiVersion: extensions/v1beta1
+        kind: ReplicaSet
+        metadata:
+          name: nginx
+        spec:
+          template:
+            metadata:
+              labels:
+                app: nginx
+            spec:
+              containers:
+                - name: nginx
+                  image: nginx
+      after: |
+        apiVersion: apps/v1
+        kind: ReplicaSet
+        metadata:
+          name: nginx
+        spec:
+          selector:
+            matchLabels:
+              app: nginx
+          template:
+            metadata:
+              labels:
+                app: nginx
+            spec:
+              containers:
+                - name: nginx
+                  image: nginx
 
   - id: controllerrevision-v1
     summary: ControllerRevision moved to apps/v1 unchanged.
     kinds: ControllerRevision
     from: [apps/v1beta1, apps/v1beta2]
     to: apps/v1
+    example:
+      before: |
+        apiVersion: apps/v1beta2
+        kind: ControllerRevision
+        metadata:
+          name: redis-1
+        revision: 1
+        data: {spec: {}}
+      after: |
+        apiVersion: apps/v1
+        kind: ControllerRevision
+        metadata:
+          name: redis-1
+        revision: 1
+        data: {spec: {}}
 
   - id: cronjob-v1
     summary: CronJob moved to batch/v1, where a time zone is a field and no longer part of the schedule.
@@ -158,6 +291,38 @@ rules:
               - set: {path: spec.timeZone, copy: spec.schedule, after: schedule}
               - replace: {path: spec.timeZone, pattern: '^(?:CRON_)?TZ=(\S+)\s.*', with: '\1'}
               - replace: {path: spec.schedule, pattern: '^(?:CRON_)?TZ=\S+\s+', with: ""}
+    example:
+      before: |
+        apiVersion: batch/v1beta1
+        kind: CronJob
+        metadata:
+          name: report
+        spec:
+          schedule: CRON_TZ=Europe/Oslo 0 3 * * *
+          jobTemplate:
+            spec:
+              template:
+                spec:
+                  restartPolicy: Never
+                  containers:
+                    - name: report
+                      image: busybox
+      after: |
+        apiVersion: batch/v1
+        kind: CronJob
+        metadata:
+          name: report
+        spec:
+          schedule: "0 3 * * *"
+          timeZone: Europe/Oslo
+          jobTemplate:
+            spec:
+              template:
+                spec:
+                  restartPolicy: Never
+                  containers:
+                    - name: report
+                      image: busybox
 
   - id: pdb-v1
     summary: PodDisruptionBudget moved to policy/v1, where an empty selector selects every pod instead of none.
@@ -175,3 +340,21 @@ rules:
               say: The empty selector selected no pod, and would select all in policy/v1, so it is removed.
               next: "If the budget is meant for every pod of the namespace, write `selector: {}` again."
           - drop: spec.selector
+      - each: spec.unhealthyPodEvictionPolicy
+        steps: *goes-live
+    example:
+      before: |
+        apiVersion: policy/v1beta1
+        kind: PodDisruptionBudget
+        metadata:
+          name: web
+        spec:
+          minAvailable: 1
+          selector: {}
+      after: |
+        apiVersion: policy/v1
+        kind: PodDisruptionBudget
+        metadata:
+          name: web
+        spec:
+          minAvailable: 1

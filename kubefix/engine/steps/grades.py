@@ -8,11 +8,19 @@ from kubefix.tree.nodes import Node
 from kubefix.tree.paths import Uncertain
 
 
-def grade(node: Node, scope: Scope, levels: list[str], rows: list[dict[str, Any]], say: str, next: str = "") -> Node:
+def grade(
+    node: Node,
+    scope: Scope,
+    levels: list[str],
+    rows: list[dict[str, Any]],
+    say: str,
+    next: str = "",
+    otherwise: str = "",
+) -> Node:
     """`levels` run from the best to the worst. A row that holds forces its `level`, the worst by default.
 
     The texts may use {level}, {because}, and {lenient}: the level without the rows marked `minor`.
-    Nothing is said where {because} would be empty and there is a single level.
+    Where no row holds, `otherwise` is said, or nothing.
     """
     matching = [row for row in rows if _may_hold(row["if"], node, scope)]
 
@@ -22,11 +30,12 @@ def grade(node: Node, scope: Scope, levels: list[str], rows: list[dict[str, Any]
     words = {
         "{level}": level(matching),
         "{lenient}": level([row for row in matching if not row.get("minor")]),
-        "{because}": ", ".join(row["name"] for row in matching if level([row]) == level(matching)) or "nothing",
+        "{because}": ", ".join(row["name"] for row in matching if level([row]) == level(matching)),
     }
+    say = say if matching else otherwise
     for placeholder, word in words.items():
         say, next = say.replace(placeholder, word), next.replace(placeholder, word)
-    if matching or len(levels) > 1:
+    if say:
         scope.note(say, next)
     return node
 

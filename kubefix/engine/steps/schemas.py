@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from enum import Enum, auto
 
 from kubefix.engine.scope import Scope
+from kubefix.engine.steps.patterns import go_refuses
 from kubefix.tree.nodes import SPREAD, Collection, Entry, Mapping, Node, Opaque, Scalar, Sequence, build, plain, text_at
 from kubefix.tree.paths import Uncertain
 
@@ -32,9 +33,10 @@ class _Repair:
         self.keep_unknown = keep_unknown
 
     def schema(self, written: Node, level: _Level = _Level.NESTED) -> Mapping:
-        node = self._mapping(written)
+        node = _with_shared_type(self._mapping(written))
         fields = {entry.key: entry for entry in node.entries}
         kind = self._type(fields, level)
+        self._check_dialect(node)
         self._check_keywords(fields, level)
         node = self._children(node, fields, level)
         if not fields.keys().isdisjoint(_JUNCTORS):
@@ -77,6 +79,13 @@ class _Repair:
             )
         return kind or ""
 
+    def _check_dialect(self, node: Mapping) -> None:
+        if dialect := node.entry("$schema"):
+            self.scope.manual("v1 refuses `$schema`.", "Remove it, and run kubefix again.", dialect.start)
+        if (pattern := node.entry("pattern")) and go_refuses(text_at(pattern.value) or ""):
+            message = "v1 refuses a pattern that Go cannot compile, and v1beta1 let no value pass it."
+            self.scope.manual(message, "Restate it in Go's syntax for regular expressions.", pattern.start)
+
     def _check_keywords(self, fields: dict[str | None, Entry], level: _Level) -> None:
         if default := fields.get("default"):
             self.scope.unsafe(
@@ -113,7 +122,8 @@ class _Repair:
         node = self._mapping(field.value)
         if text_at(node, "type") not in (None, expected):
             self.scope.manual(f"v1 needs the type {expected} for {field.key}.", "Correct it.", field.start)
-        return _with(self._metadata(node) if field.key == "metadata" else node, "type", expected)
+        node = _with(node, "type", expected)
+        return self._metadata(node) if field.key == "metadata" else self.schema(node)
 
     def _metadata(self, node: Mapping) -> Mapping:
         """v1 lets a schema say nothing about metadata but its name."""
@@ -133,7 +143,11 @@ class _Repair:
                 "Check that they only repeated what the server enforces anyway.",
                 others[0].start,
             )
-        kept = [e.with_value(_with(self._mapping(e.value), "type", "string")) for e in names.entries if e not in others]
+        kept = [
+            entry.with_value(self.schema(_with(self._mapping(entry.value), "type", "string")))
+            for entry in names.entries
+            if entry not in others
+        ]
         node = node.without("description", "title")
         return node.with_field("properties", names.with_entries(kept)) if kept else node.without("properties")
 
@@ -153,6 +167,7 @@ class _Repair:
     def _check_branches(self, node: Node, outer: Node | None, is_int_or_string: bool = False) -> None:
         """Branches may only constrain values. At the root, only of fields that the `outer` schema declares."""
         for branch in [entry.value for entry in node.entries] if isinstance(node, Sequence) else [node]:
+            self._check_dialect(self._mapping(branch))
             for entry in self._mapping(branch).entries:
                 key = str(entry.key)
                 if is_int_or_string and key == "anyOf" and plain(entry.value) == _INT_THEN_STRING:
@@ -160,7 +175,7 @@ class _Repair:
                 if key in _STRUCTURE or key.startswith("x-kubernetes-"):
                     self.scope.manual(
                         f"v1 takes no `{key}` inside allOf, anyOf, oneOf or not, and without it more may pass.",
-                        "Restate the schema as a structural one.",
+                        f"State the {key} outside, beside the field's other keywords, and remove it here.",
                         entry.start,
                     )
                 if key in _JUNCTORS:
@@ -174,6 +189,19 @@ class _Repair:
                         message = f"v1 needs {field.key} declared outside allOf, anyOf, oneOf and not too."
                         self.scope.manual(message, "Declare it there.", field.start)
                     self._check_branches(field.value, twin)
+
+
+def _with_shared_type(node: Mapping) -> Mapping:
+    """A type that every branch of anyOf demands, or that only repeats the schema's own, is stated once, outside."""
+    choices = node.get("anyOf")
+    if not isinstance(choices, Sequence):
+        return node
+    kinds = {text_at(entry.value, "type") for entry in choices.entries}
+    kind = text_at(node, "type") or (next(iter(kinds)) if len(kinds) == 1 else None)
+    if kind is None or kinds - {None} != {kind}:
+        return node
+    branches = (e.with_value(e.value.without("type")) if isinstance(e.value, Mapping) else e for e in choices.entries)
+    return _with(node.with_field("anyOf", choices.with_entries(branches)), "type", kind)
 
 
 def _keywords(schema: Node) -> Iterator[str | None]:
