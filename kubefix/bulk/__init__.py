@@ -1,0 +1,1 @@
+"""Migrates many repositories, and reports on the fleet."""
