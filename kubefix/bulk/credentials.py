@@ -4,7 +4,7 @@ import re
 from urllib.parse import unquote
 
 # A password that was not escaped may hold a slash or an at sign.
-_USER_INFO = re.compile(r"(?<=://)(?:[^/\s:@]*:(?!\d+/)\S*|[^/\s]*)@")
+_USER_INFO = re.compile(r"(?<=://)(?:[^/\s:]*:(?!\d+/)\S*|[^/\s]*)@")
 _QUERY = re.compile(r"(://[^\s?]*)\?[^\s'\"]*")
 _SHORTEST_SECRET = 6  # to hide a shorter one wherever it stands would garble the message, and give it away
 

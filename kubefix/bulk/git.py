@@ -1,6 +1,7 @@
 """Runs git, and other programs, so that they never prompt and run no hook of a repository."""
 
 import os
+import re
 import subprocess
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -28,6 +29,7 @@ _NO_PROMPTS = {
 }
 # A hook that runs kubefix would otherwise point every command at its own repository.
 _LOCATIONS = ("DIR", "COMMON_DIR", "WORK_TREE", "INDEX_FILE", "OBJECT_DIRECTORY", "NAMESPACE", "PREFIX")
+_CHATTER = re.compile(r"hint:.*|To \S+|remote:|Please make sure you have the correct.*|and the repository exists.")
 _LINES_OF_AN_ERROR = 6
 
 
@@ -45,7 +47,7 @@ def run(what: str, command: Sequence[str], folder: Path, variables: dict[str, st
     done = subprocess.run(command, cwd=folder, env=variables, input=data, capture_output=True, check=False)
     if done.returncode:
         lines = (line.strip() for line in done.stderr.decode("utf-8", "replace").splitlines())
-        told = [line for line in lines if line and not line.startswith(("hint:", "To "))]
+        told = [line for line in lines if line and not _CHATTER.fullmatch(line)]
         raise Failure(f"{what} failed: {' '.join(told[-_LINES_OF_AN_ERROR:]) or f'exit code {done.returncode}'}")
     return os.fsdecode(done.stdout).removesuffix("\n")
 

@@ -76,7 +76,7 @@ def _migrate(job: Job, repository: Repository, home: Home, scratch: Path, result
     modes = export(home.git, home.base, root)
     with chdir(root):
         settings = settings_for(root, job.flags)
-        engine = job.engine if settings == job.engine.settings else build_engine(settings)
+        engine = job.engine if settings == job.engine.settings else build_engine(settings, job.engine)
         plan = make_plan(engine, [Path()])
         changes = name_changes(plan.changes, modes, root)
         diffs = [unified_diff(change, root) for change in plan.changes]
