@@ -1,12 +1,25 @@
-"""The `move` verb, and where new fields go."""
+"""The verbs that move fields, and where new fields go."""
 
 from typing import Any
 
 from kubefix.engine.conditions import is_unset
 from kubefix.engine.scope import Scope
-from kubefix.rulebook.load import as_tuple
-from kubefix.tree.nodes import Entry, Mapping, Node, Opaque, Scalar, Sequence, duplicate, same
-from kubefix.tree.paths import Items, Path, Place, Sampled, Uncertain, at_end, first, parse_path, put, remove, update
+from kubefix.rulebook.model import as_tuple
+from kubefix.tree.nodes import Entry, Mapping, Node, Opaque, Scalar, Sequence, duplicate, same, text_at
+from kubefix.tree.paths import (
+    Items,
+    Path,
+    Place,
+    Sampled,
+    Uncertain,
+    at_end,
+    first,
+    parse_path,
+    put,
+    remove,
+    select,
+    update,
+)
 
 
 def placed(argument: dict[str, Any]) -> Place:
@@ -105,3 +118,51 @@ def _join(node: Node, path: Path, source: Entry, side: str, place: Place) -> Nod
         raise TypeError("an item")
     own = existing.value.entries
     return put(node, path, Entry(None, existing.value.with_entries(items + own if side == "start" else own + items)))
+
+
+def rename(node: Node, scope: Scope, names: dict[str, str]) -> Node:
+    """Gives keys of a mapping new names where they stand, whatever expressions stand beside them."""
+    if isinstance(node, Opaque):
+        raise Uncertain(node)
+    if not isinstance(node, Mapping):
+        return node
+    for old, new in names.items():
+        source, existing = node.entry(old), node.entry(new)
+        if source is None:
+            first(node, (old,), scope.is_lenient)  # an expression may hold it
+        elif scope.is_sampled:
+            scope.manual(f"{old} is now {new}, and an expression gives it.", "Rename it where the value comes from.")
+        elif existing is None:
+            node = node.swapping(source, source.with_key(new))
+        elif same(existing.value, source.value):
+            node = node.without(old)
+        else:
+            message = f"Both {old} and its successor {new} are set, and they differ."
+            scope.manual(message, "Keep one of the two.", source.start)
+    return node
+
+
+def distribute(node: Node, scope: Scope, argument: dict[str, Any]) -> Node:
+    """Moves each field of a mapping whose key is a `prefix` and a name into the list item of that name."""
+    origin, field = parse_path(argument["from"]), parse_path(argument["to"])
+    prefix, lists = argument["prefix"], [parse_path(path) for path in as_tuple(argument["among"])]
+    holder = first(node, origin)
+    for source in holder.value.entries if holder and isinstance(holder.value, Mapping) else ():
+        key = str(source.key)
+        if key.startswith(prefix):
+            item = _item_named(node, lists, key.removeprefix(prefix))
+            if item is None:
+                message = f"{key} names nothing that is written out in {' or '.join(as_tuple(argument['among']))}."
+                scope.manual(message, "Move it by hand, or remove it.", source.start)
+            moved = _arrive(node, (*item, *field), source, at_end, scope, {**argument, "from": key})
+            node = remove(moved, (*origin, key), lenient=True)
+    return node
+
+
+def _item_named(node: Node, lists: list[Path], name: str) -> Path | None:
+    for path in lists:
+        for found in select(node, path, lenient=True):
+            for index, item in enumerate(found.value.entries if isinstance(found.value, Sequence) else ()):
+                if text_at(item.value, "name") == name:
+                    return (*path, index)
+    return None

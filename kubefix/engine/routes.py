@@ -2,16 +2,24 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from kubefix.catalog.apis import KUBERNETES, LATEST, Api, Release, group_of
 from kubefix.catalog.catalog import Catalog
+from kubefix.engine.chains import Chain, as_one_rule, chains
+from kubefix.engine.headlines import ask_for_target, new_object, outdated, too_new
 from kubefix.errors import UsageError, did_you_mean
-from kubefix.findings import OWN_RULES, UNSERVED, Remark, Safety, Severity
-from kubefix.rulebook.model import Rule, Rulebook
+from kubefix.findings import OWN_RULES, UNSERVED, Remark, Safety
+from kubefix.rulebook.model import Rule, Rulebook, Step
 from kubefix.settings import Settings
 
 DEFAULT = "default"  # in --select: every rule that is not opt-in
+_NOT_INSTALLED = Release(0, 0)
+_BARE_ITEMS = Step(
+    "manual",
+    {"say": "Its items take their kind from the list.", "next": "Give each an apiVersion and a kind, and run again."},
+    when={"items[].kind": {"is": "absent"}},
+)
 
 
 @dataclass(frozen=True)
@@ -36,143 +44,149 @@ class Router:
         self.catalog = catalog
         self.settings = settings
         self._routes: dict[tuple[str, str], Route | None] = {}
-        self._versioned = {api.project for api in book.apis}
-        names = {DEFAULT, *OWN_RULES, *book.rules, *(rule.project for rule in book.rules.values())}
-        for name in (*settings.select, *settings.ignore, *settings.unsafe_rule):
-            if name not in names:
-                raise UsageError(f"No rule or pack is named {name!r}.{did_you_mean(name, names)}")
+        self._add_ons: dict[str, Release | None] = {}
+        self._selected = frozenset(settings.select or (DEFAULT,))
+        if given := (*settings.select, *settings.ignore, *settings.unsafe_rule):
+            names = {DEFAULT, *OWN_RULES, *book.rules, *(rule.project for rule in book.rules.values())}
+            for name in given:
+                if name not in names:
+                    raise UsageError(f"No rule or pack is named {name!r}.{did_you_mean(name, names)}")
 
     def is_on(self, rule: Rule | str) -> bool:
         """Whether `--select` and `--ignore` let a rule run. A string names one of kubefix's own findings."""
         names = {rule} if isinstance(rule, str) else {rule.id, rule.project}
-        selected = set(self.settings.select or (DEFAULT,))
-        if names & set(self.settings.ignore):
+        if not names.isdisjoint(self.settings.ignore):
             return False
         if isinstance(rule, str) or not rule.opt_in:
-            return bool(selected & (names | {DEFAULT}))
-        # Naming a pack turns on its opt-in rules only if it has no others.
-        is_pack_optional = all(other.opt_in for other in self.book.rules.values() if other.project == rule.project)
-        return rule.id in selected or (rule.project in selected and is_pack_optional)
+            return DEFAULT in self._selected or not names.isdisjoint(self._selected)
+        # An opt-in conversion replaces objects that work, so its pack's name is not enough.
+        return rule.id in self._selected or (rule.project in self._selected and not rule.sources)
 
     def releases(self, project: str) -> tuple[Release | None, Release | None]:
         """A project's release in the target and today. A pack without a version table goes by Kubernetes."""
-        if project != KUBERNETES and project in self._versioned:
-            return self.catalog.targets.get(project), self.catalog.targets.get(project)
-        return self.catalog.target, self.catalog.current or self.catalog.target
+        if project == KUBERNETES or project not in self.book.versioned:
+            return self.catalog.target, self.catalog.current or self.catalog.target
+        if project not in self._add_ons:
+            self._add_ons[project] = self._add_on_release(project)
+        return self._add_ons[project], self._add_ons[project]
 
     def route(self, api_version: str, kind: str) -> Route | None:
         """None for an API that is fine as it is, or of which nothing is known."""
         if (api_version, kind) not in self._routes:
-            self._routes[api_version, kind] = self._find(api_version, kind)
+            api = self.catalog.api(api_version, kind)
+            self._routes[api_version, kind] = self._find(api) if api else self._typed_list(api_version, kind)
         return self._routes[api_version, kind]
 
-    def _find(self, api_version: str, kind: str) -> Route | None:
-        api = self.catalog.api(api_version, kind)
-        if api is None:
-            return None
-        known = self.book.conversions(api_version, kind)
-        rules = [rule for rule in known if self.is_on(rule)]
-        release = self.catalog.targets.get(api.project)
-        is_served = self.catalog.serves(api_version, kind)
-        if release and api.introduced and release < api.introduced:
-            return self._too_new(api, release)
+    def _add_on_release(self, project: str) -> Release | None:
+        """A cluster names no release, but runs at least the one that brought the newest API which it serves."""
+        answers = {api: self._serves(api) for api in self.book.apis if api.project == project}
+        stated = self.catalog.targets.get(project)
+        if stated and all(answer in (None, api.is_served(stated)) for api, answer in answers.items()):
+            return stated
+        served = [api.introduced or Release(0, 1) for api, answer in answers.items() if answer]
+        return max(served, default=None if None in answers.values() else _NOT_INSTALLED)
+
+    def _serves(self, api: Api) -> bool | None:
+        """Where no table and no cluster tells, a team's rule is taken at its word."""
+        answer = self.catalog.serves(api.api_version, api.kind)
+        return api.removed is None if answer is None and api in self.book.undated else answer
+
+    def _rules_for(self, api: Api) -> list[Rule]:
+        return [rule for rule in self.book.conversions(api.api_version, api.kind) if self.is_on(rule)]
+
+    def _find(self, api: Api) -> Route | None:
+        is_served = self._serves(api)
+        stated = self.catalog.targets.get(api.project)
+        if stated and api.introduced and stated < api.introduced and not is_served:
+            return Route(too_new(api, stated)) if self.is_on(UNSERVED) else None
+        release = self.releases(api.project)[0]
         is_due = is_served is False or api.is_outdated(release or LATEST)
-        if not is_due or (known and not rules):
-            return None
-        for rule in rules:
-            if route := self._conversion(api, rule):
-                return route
-        if is_served is None and release is None and rules:
-            return Route(self._ask_for_target(api, rules[0]))
-        for rule in rules:
-            if not rule.destinations and (is_served is False or not rule.set_aside_for):
-                is_news = is_served is False or (api.removed is not None and api.removed <= self._horizon(api))
-                return Route(self._remark(api, rule.id, Safety.MANUAL if is_news else Safety.NOTE, rule.advice), rule)
-        return self._stranded(api, rules)
+        known, rules = self.book.conversions(api.api_version, api.kind), self._rules_for(api)
+        if known and not rules:
+            return self._offer(api, known) if is_due and release else None
+        # An add-on's API is due as soon as its successor is served: a cluster does not tell what is deprecated.
+        due_rules = [rule for rule in rules if is_due or rule.project != KUBERNETES]
+        ways = [chain for rule in due_rules for chain in chains(self.catalog, self._rules_for, api, rule)]
+        if served := [chain for chain in ways if self._serves(chain[-1].new)]:
+            return self._conversion(api, served)
+        unknown = [chain[-1].new for chain in ways if self._serves(chain[-1].new) is None]
+        if unknown or (is_served is None and api.removed):
+            return self._undecided(api, (*unknown, api)[0].project, rules[0].id if rules else UNSERVED)
+        if (is_due and (release or is_served is False)) or (rules and api in self.book.undated):
+            return self._advice(api, rules) or self._stranded(api, rules)
+        return None
 
-    def _horizon(self, api: Api) -> Release:
-        return self.catalog.newest if api.project == KUBERNETES else LATEST
-
-    def _conversion(self, api: Api, rule: Rule) -> Route | None:
-        kind = rule.new_kind or api.kind
-        newer = rule.destinations
-        if api.api_version in newer and kind == api.kind:
-            newer = newer[: newer.index(api.api_version)]
-        served = [destination for destination in newer if self.catalog.serves(destination, kind)]
-        if not served:
-            return None
-        destination = next((each for each in served if self.catalog.serves_today(each, kind)), None)
-        successor = self.catalog.api(destination or served[-1], kind)
-        since = successor.introduced if successor and successor.project == KUBERNETES else None
-        if destination is None:
+    def _conversion(self, api: Api, served: list[Chain]) -> Route:
+        ready = (chain for chain in served if self.catalog.serves_today(chain[-1].new.api_version, chain[-1].new.kind))
+        chain = next(ready, None)
+        if chain is None:
+            rule, _, oldest = served[-1][-1]
             advice = (
-                f"Held back: {served[-1]} needs Kubernetes {since}, and --current is {self.catalog.current}. "
-                f"Upgrade to {since} first, then run kubefix again."
+                f"Held back: {oldest.api_version} needs Kubernetes {oldest.introduced}, and --current is "
+                f"{self.catalog.current}. Upgrade to {oldest.introduced} first, then run kubefix again."
             )
             return Route(self._remark(api, rule.id, Safety.MANUAL, advice))
-        name = destination if kind == api.kind else f"{destination} {kind}"
-        remark = self._remark(api, rule.id, Safety.SAFE, successor=name, needs=str(since or ""))
-        return Route(remark, rule, api.api_version, destination, kind, self._new_object(api, rule, destination))
+        rule, new = as_one_rule(chain), chain[-1].new
+        name = new.api_version if new.kind == api.kind else f"{new.api_version} {new.kind}"
+        needs = str(new.introduced or "") if new.project == KUBERNETES else ""
+        remark = replace(self._remark(api, rule.id, Safety.SAFE, successor=name), needs=needs)
+        # To the cluster, an add-on's new group or kind is another object.
+        renamed = [
+            old
+            for by, old, new in chain
+            if (group_of(old.api_version), old.kind) != (group_of(new.api_version), new.kind)
+            and not by.same_object
+            and by.project != KUBERNETES
+        ]
+        caveat = new_object(rule.id, name, all(self._serves(old) is False for old in renamed)) if renamed else None
+        return Route(remark, rule, api.api_version, new.api_version, new.kind, caveat)
 
-    def _new_object(self, api: Api, rule: Rule, destination: str) -> Remark | None:
-        """An add-on's new group or kind is another object to the cluster."""
-        is_renamed = group_of(destination) != group_of(api.api_version) or rule.new_kind not in ("", api.kind)
-        if api.project == KUBERNETES or rule.same_object or not is_renamed:
+    def _typed_list(self, api_version: str, kind: str) -> Route | None:
+        """An add-on's `RouteList` goes where its `Route` goes. The items convert on their own."""
+        route = self.route(api_version, kind.removesuffix("List")) if kind.endswith("List") else None
+        if route is None or route.rule is None or not route.destination or route.rule.project == KUBERNETES:
             return None
-        return Remark(
-            rule.id,
-            Safety.NOTE if self.catalog.serves(api.api_version, api.kind) is False else Safety.UNSAFE,
-            f"In {destination} this is a new object to the cluster: Helm or a pruning controller deletes the old "
-            "one, and plain `kubectl apply` leaves it behind.",
-            "Check that the new object works, then make sure that the old one is gone.",
-        )
+        rule = replace(route.rule, steps=(_BARE_ITEMS,) if route.rule.steps else (), complete=None)
+        return replace(route, rule=rule, kind=f"{route.kind}List")
 
-    def _too_new(self, api: Api, release: Release) -> Route | None:
-        message = f"{api.api_version} came with {_title(api)} {api.introduced}, and the target is {release}."
-        advice = "Raise --target, or write the object for the older API by hand. kubefix never downgrades."
-        remark = Remark(UNSERVED, Safety.MANUAL, message, advice, severity=Severity.REMOVED)
-        return Route(remark) if self.is_on(UNSERVED) else None
+    def _offer(self, api: Api, known: list[Rule]) -> Route | None:
+        """Names an opt-in conversion that the user has neither selected nor ignored."""
+        for rule in known:
+            if rule.opt_in and self.is_on(replace(rule, opt_in=False)):
+                advice = f"To convert it, pass --select {DEFAULT},{rule.id}."
+                safety = Safety.MANUAL if self._serves(api) is False else Safety.NOTE
+                return Route(self._remark(api, rule.id, safety, advice))
+        return None
+
+    def _undecided(self, api: Api, project: str, rule: str) -> Route:
+        question = ask_for_target(project, rule)
+        if self._serves(api) is False:
+            advice = f"kubefix does not know whether its successor is served. {question.next_step}"
+            return Route(self._remark(api, rule, Safety.MANUAL, advice))
+        return Route(question)
+
+    def _advice(self, api: Api, rules: list[Rule]) -> Route | None:
+        is_gone = self._serves(api) is False
+        horizon = self.catalog.newest if api.project == KUBERNETES else LATEST
+        is_pressing = is_gone or api.is_removed(horizon) or api in self.book.undated
+        for rule in rules:
+            if not rule.destinations and (is_gone or not rule.set_aside_for):
+                safety = Safety.MANUAL if is_pressing else Safety.NOTE
+                return Route(self._remark(api, rule.id, safety, rule.advice), rule)
+        return None
 
     def _stranded(self, api: Api, rules: list[Rule]) -> Route | None:
         """An outdated API whose successor the target does not serve, or that has none."""
-        if not rules and not self.is_on(UNSERVED):
+        if not rules and not (self.is_on(UNSERVED) and api.is_outdated(LATEST)):
             return None
-        is_served = self.catalog.serves(api.api_version, api.kind)
-        advice = "The target serves no successor. Run kubefix again when you raise --target."
-        rule = rules[-1].id if rules else UNSERVED
-        return Route(self._remark(api, rule, Safety.NOTE if is_served else Safety.MANUAL, advice))
-
-    def _ask_for_target(self, api: Api, rule: Rule) -> Remark:
-        return Remark(
-            rule.id,
-            Safety.NOTE,
-            f"This uses an old API of {api.project}, and kubefix does not know which release you run.",
-            f"Pass --target {api.project}=VERSION, --target latest, --kinds FILE or --cluster.",
-            once=True,
-        )
-
-    def _remark(
-        self, api: Api, rule: str, safety: Safety, advice: str = "", successor: str = "", needs: str = ""
-    ) -> Remark:
-        is_gone = self.catalog.serves(api.api_version, api.kind) is False
-        is_built_in = api.project == KUBERNETES
-        if is_gone:
-            state = f"was removed in {_title(api)} {api.removed}" if api.removed else "is not served"
-        elif api.removed:
-            state = f"is deprecated, and is removed in {_title(api)} {api.removed}"
+        if api.project == KUBERNETES:
+            advice = "The target serves no successor. Run kubefix again when you raise --target."
+        elif self.releases(api.project)[0] == _NOT_INSTALLED:
+            advice = f"The target serves no API of {api.project}. Install it, then run kubefix again."
         else:
-            state = "is deprecated"
-        replaced = f"; {successor} replaces it" if successor else ""
-        return Remark(
-            rule,
-            safety,
-            f"{api.api_version} {state}{replaced}.",
-            advice,
-            severity=Severity.REMOVED if is_gone else Severity.DEPRECATED,
-            breaks_in=str(api.removed) if is_built_in and api.removed else "",
-            needs=needs,
-        )
+            advice = f"The target serves no successor. Run kubefix again once it has a newer {api.project}."
+        rule = rules[-1].id if rules else UNSERVED
+        return Route(self._remark(api, rule, Safety.MANUAL if self._serves(api) is False else Safety.NOTE, advice))
 
-
-def _title(api: Api) -> str:
-    return "Kubernetes" if api.project == KUBERNETES else api.project
+    def _remark(self, api: Api, rule: str, safety: Safety, advice: str = "", successor: str = "") -> Remark:
+        return outdated(api, self._serves(api) is False, rule, safety, advice, successor)

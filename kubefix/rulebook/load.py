@@ -1,39 +1,74 @@
 """Reads rule files."""
 
 import csv
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Iterable, Iterator
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from kubefix.catalog.apis import KUBERNETES, Api, Release, parse_release
-from kubefix.rulebook.model import Example, Holder, Rule, Rulebook, Step
+from kubefix.catalog.apis import KUBERNETES, LATEST, Api, Release, parse_release
+from kubefix.catalog.known import BUNDLED
+from kubefix.rulebook.model import MODIFIERS, Example, Holder, Rule, Rulebook, RuleFile, Step
+from kubefix.rulebook.model import as_tuple as as_tuple
 from kubefix.syntax.yaml.document import read_yaml
 from kubefix.tree.nodes import plain
 
-_PACKAGE = Path(__file__).parent.parent
-# A wheel carries the rules inside the package, and a checkout beside it.
-BUNDLED = _PACKAGE / "bundled_rules" if (_PACKAGE / "bundled_rules").is_dir() else _PACKAGE.parent / "rules"
-_MODIFIERS = {"steps", "if", "unless", "from", "to", "whole"}
+# A bundled pack may have one of these files, which holds only rules and is read when first needed.
+_READ_LATER = ("conversions.yaml", "opt-in.yaml")
+
+
+def load_rulebook(folders: tuple[Path, ...] = ()) -> Rulebook:
+    """The bundled rules, and those in the user's folders. Raises `UsageError` for a faulty one."""
+    files, later = _bundled()
+    readers = {path.parent.name: partial(_read_bundled, path) for path in later}
+    book = Rulebook(files, dict(readers), ())
+    if not folders:
+        return book
+    from kubefix.rulebook.own import read_own_files  # its validator is slow to import
+
+    own = [_rule_file(data, path, is_own=True) for path, data in read_own_files(folders, book)]
+    dated = {(api.api_version, api.kind) for file in (*files, *own) for api in file.apis}
+    return Rulebook((*files, *own), dict(readers), _undated((rule for file in own for rule in file.rules), dated))
 
 
 @cache
-def load_rulebook(folders: tuple[Path, ...] = ()) -> Rulebook:
-    """The bundled rules, and those in the user's folders."""
-    rules: list[Rule] = []
-    apis = list(_built_in_apis())
-    holders: list[Holder] = []
-    newest = Release(0, 0)
-    for folder in (BUNDLED, *folders):
-        for path in sorted(folder.rglob("*.yaml")):
-            for document in read_yaml(path.read_text("utf-8-sig")):
-                data = plain(document.root) or {}
-                project = data.get("project", path.stem)
-                rules += (_rule(rule, project) for rule in data.get("rules", ()))
-                apis += (api for row in data.get("apis", ()) for api in _apis(row, project))
-                holders += (Holder(as_tuple(row["api"]), row["kind"], row["path"]) for row in data.get("holders", ()))
-                newest = _release(data.get("newest")) or newest
-    return Rulebook(rules, apis, holders, newest)
+def _bundled() -> tuple[list[RuleFile], list[Path]]:
+    paths = sorted(BUNDLED.glob("*/*.yaml"))
+    files = [_read_bundled(path) for path in paths if path.name not in _READ_LATER]
+    return [RuleFile(apis=tuple(_built_in_apis())), *files], [path for path in paths if path.name in _READ_LATER]
+
+
+@cache
+def _read_bundled(path: Path) -> RuleFile:
+    """A test holds these files to the schema, so a run need not."""
+    documents = (document for document in read_yaml(path.read_text("utf-8")) if not document.is_empty)
+    return _rule_file(plain(next(documents).root), path, is_own=False)
+
+
+def _rule_file(data: dict[str, Any], path: Path, is_own: bool) -> RuleFile:
+    project = data.get("project", path.stem.lower())
+    return RuleFile(
+        rules=tuple(_rule(rule, project, path, is_own) for rule in data.get("rules", ())),
+        apis=tuple(api for row in data.get("apis", ()) for api in _apis(row, project)),
+        holders=tuple(Holder(as_tuple(row["api"]), row["kind"], row["path"]) for row in data.get("holders", ())),
+        newest=_release(data.get("newest")),
+    )
+
+
+def _undated(rules: Iterable[Rule], dated: set[tuple[str, str]]) -> Iterable[Api]:
+    """Rows for the APIs that rules name and no version table has."""
+    rows: dict[tuple[str, str], Api] = {}
+    for rule in rules:
+        for kind in rule.kinds:
+            new_kind = rule.new_kind or kind
+            # Where a table has the kind in one of several destinations, the others lack it.
+            if not any((name, new_kind) in dated for name in rule.destinations):
+                for name in rule.destinations:
+                    rows.setdefault((name, new_kind), Api(name, new_kind, rule.project))
+            for name in rule.sources:
+                if (name, kind) not in dated:
+                    rows[name, kind] = Api(name, kind, rule.project, removed=LATEST if rule.retired else None)
+    return rows.values()
 
 
 def _built_in_apis() -> Iterator[Api]:
@@ -53,7 +88,7 @@ def _apis(row: dict[str, Any], project: str) -> Iterator[Api]:
             yield Api(api_version, kind, project, introduced, deprecated, removed)
 
 
-def _rule(data: dict[str, Any], project: str) -> Rule:
+def _rule(data: dict[str, Any], project: str, path: Path, is_own: bool) -> Rule:
     example = data.get("example")
     return Rule(
         id=data["id"],
@@ -72,32 +107,33 @@ def _rule(data: dict[str, Any], project: str) -> Rule:
         set_aside_for=_release(data.get("set-aside-for")),
         opt_in=data.get("opt-in", False),
         example=example and Example(example["before"], example.get("after", ""), as_tuple(example.get("options"))),
+        retired=data.get("retired", False),
+        path=path,
+        is_own=is_own,
     )
 
 
-def _steps(parent: dict[str, Any]) -> tuple[Step, ...]:
-    return tuple(_step(data) for data in parent.get("steps", ()))
+def _steps(parent: dict[str, Any], key: str = "steps") -> tuple[Step, ...]:
+    return tuple(_step(data) for data in parent.get(key, ()))
 
 
 def _step(data: dict[str, Any]) -> Step:
     # Steps under a condition alone run where they stand.
-    verb = next((key for key in data if key not in _MODIFIERS), "each")
+    verb = next((key for key in data if key not in MODIFIERS), "each")
     return Step(
         verb=verb,
         argument=data.get(verb, "."),
         steps=_steps(data),
+        then=_steps(data, "then"),
         when=data.get("if"),
         unless=data.get("unless"),
         sources=as_tuple(data.get("from")),
         destinations=as_tuple(data.get("to")),
         whole=data.get("whole", False),
+        since=_release(data.get("since")),
+        strict=data.get("strict", False),
     )
 
 
 def _release(text: str | None) -> Release | None:
     return parse_release(text) if text else None
-
-
-def as_tuple(value: Any) -> tuple[Any, ...]:
-    """Wherever a rule file takes a list, one item may stand alone."""
-    return () if value is None else tuple(value) if isinstance(value, list) else (value,)

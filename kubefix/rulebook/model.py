@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, TypeAlias
 
 from kubefix.catalog.apis import Api, Release
@@ -12,6 +13,13 @@ from kubefix.catalog.apis import Api, Release
 # Paths with the tests that must all hold there, or a list of such mappings of which one must.
 Condition: TypeAlias = dict[str, Any] | list[dict[str, Any]]
 ANY_KIND = "*"
+# The keys of a step that are not its verb.
+MODIFIERS = frozenset({"steps", "then", "if", "unless", "from", "to", "whole", "since", "strict"})
+
+
+def as_tuple(value: Any) -> tuple[Any, ...]:
+    """Wherever a rule file takes a list, one item may stand alone."""
+    return () if value is None else tuple(value) if isinstance(value, list) else (value,)
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +32,16 @@ class Step:
     sources: tuple[str, ...] = ()  # only for objects from these apiVersions
     destinations: tuple[str, ...] = ()  # only when converting to these
     whole: bool = False  # a patch replaces these nodes whole, so they take defaults even there
+    then: tuple[Step, ...] = ()  # run only if this step changed something
+    since: Release | None = None  # only once the rule's project is known to have reached this release
+    strict: bool = False  # even in a field rule, an expression in the way leaves the object
+    hop: tuple[str, str] | None = None  # the apiVersions between which these steps go, in a chain of rules
+
+
+def all_steps(steps: Iterable[Step]) -> Iterator[Step]:
+    for step in steps:
+        yield step
+        yield from all_steps((*step.steps, *step.then))
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +71,9 @@ class Rule:
     set_aside_for: Release | None = None  # the last release for objects that get a file of their own
     opt_in: bool = False
     example: Example | None = None
+    retired: bool = False  # without a version table: no cluster serves the sources any more
+    path: Path = Path()  # of its file
+    is_own: bool = False  # from --rules
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,16 +85,64 @@ class Holder:
     path: str
 
 
+@dataclass(frozen=True, slots=True)
+class RuleFile:
+    rules: tuple[Rule, ...] = ()
+    apis: tuple[Api, ...] = ()
+    holders: tuple[Holder, ...] = ()
+    newest: Release | None = None
+
+
 class Rulebook:
-    def __init__(self, rules: Iterable[Rule], apis: Iterable[Api], holders: Iterable[Holder], newest: Release) -> None:
-        self.holders = tuple(holders)
-        self.rules = {rule.id: rule for rule in rules}
-        self.apis = tuple(apis)
-        self.newest = newest
+    """`later` reads the files that most runs never need: by project, when one of its APIs turns up."""
+
+    def __init__(self, files: Iterable[RuleFile], later: dict[str, Callable[[], RuleFile]], undated: Iterable[Api]):
+        files, undated = tuple(files), tuple(undated)
+        dated = {(api.api_version, api.kind): api for file in files for api in file.apis}
+        self.holders = tuple(holder for file in files for holder in file.holders)
+        self.newest = max(file.newest for file in files if file.newest)
+        self.apis = (*dated.values(), *undated)
+        self.undated = frozenset(undated)  # a team's rules name them, and no version table does
+        self.versioned = frozenset(api.project for api in dated.values())
+        self._dated = dated
+        self._later = dict(later)
+        self._rules: dict[str, Rule] = {}
         self._leaving: dict[tuple[str, str], list[Rule]] = defaultdict(list)
         self._arriving: dict[tuple[str, str], list[Rule]] = defaultdict(list)
         self._editing: dict[str, list[Rule]] = defaultdict(list)
-        for rule in self.rules.values():
+        for file in files:
+            self._add(file)
+
+    @property
+    def rules(self) -> dict[str, Rule]:
+        """Every rule by its id. This reads every file."""
+        for project in list(self._later):
+            self._add(self._later.pop(project)())
+        return self._rules
+
+    def conversions(self, api_version: str, kind: str) -> list[Rule]:
+        """A team's own rules come first."""
+        self._read_pack_of(api_version, kind)
+        return sorted(self._leaving.get((api_version, kind), ()), key=lambda rule: not rule.is_own)
+
+    def repairs(self, api_version: str, kind: str) -> list[Rule]:
+        """The rules that can finish an object which has this apiVersion and an older body."""
+        self._read_pack_of(api_version, kind)
+        return self._arriving.get((api_version, kind), [])
+
+    def field_rules(self, group: str, kind: str) -> list[Rule]:
+        """The opt-in ones come first, since they fix what others only note. They are there once `rules` was read."""
+        rules = self._editing.get(kind, []) + self._editing.get(ANY_KIND, [])
+        return sorted((rule for rule in rules if not rule.groups or group in rule.groups), key=lambda r: not r.opt_in)
+
+    def _read_pack_of(self, api_version: str, kind: str) -> None:
+        api = self._dated.get((api_version, kind))
+        if api and api.project in self._later:
+            self._add(self._later.pop(api.project)())
+
+    def _add(self, file: RuleFile) -> None:
+        for rule in file.rules:
+            self._rules[rule.id] = rule
             for kind in rule.kinds:
                 for source in rule.sources:
                     self._leaving[source, kind].append(rule)
@@ -81,14 +150,3 @@ class Rulebook:
                     self._arriving[destination, rule.new_kind or kind].append(rule)
                 if not rule.sources:
                     self._editing[kind].append(rule)
-
-    def conversions(self, api_version: str, kind: str) -> list[Rule]:
-        return self._leaving.get((api_version, kind), [])
-
-    def repairs(self, api_version: str, kind: str) -> list[Rule]:
-        """The rules that can finish an object which has this apiVersion and an older body."""
-        return self._arriving.get((api_version, kind), [])
-
-    def field_rules(self, group: str, kind: str) -> list[Rule]:
-        rules = self._editing.get(kind, []) + self._editing.get(ANY_KIND, [])
-        return [rule for rule in rules if not rule.groups or group in rule.groups]

@@ -55,6 +55,29 @@ rules:
       - each: rules
         steps:
           - call: split-grants
+    example:
+      before: |
+        apiVersion: authorization.openshift.io/v1
+        kind: Role
+        metadata:
+          name: reader
+        rules:
+          - resources:
+              - pods
+            verbs:
+              - get
+      after: |
+        apiVersion: rbac.authorization.k8s.io/v1
+        kind: Role
+        metadata:
+          name: reader
+        rules:
+          - apiGroups:
+              - ""
+            resources:
+              - pods
+            verbs:
+              - get
 
   - id: openshift-binding
     summary: OpenShift stores its bindings as RBAC objects, so tools that compare the two never see them in sync.
@@ -123,3 +146,30 @@ rules:
                 drop: apiGroup
               - if: {$.kind: ClusterRoleBinding, namespace: {is: empty}}
                 manual: {say: A ClusterRoleBinding must name the namespace of a ServiceAccount., next: Add it.}
+    example:
+      before: |
+        apiVersion: authorization.openshift.io/v1
+        kind: RoleBinding
+        metadata:
+          name: deployers
+        roleRef:
+          name: edit
+        userNames:
+          - ana
+          - system:serviceaccount:ci:deployer
+      after: |
+        apiVersion: rbac.authorization.k8s.io/v1
+        kind: RoleBinding
+        metadata:
+          name: deployers
+        roleRef:
+          apiGroup: rbac.authorization.k8s.io
+          kind: ClusterRole
+          name: edit
+        subjects:
+          - kind: User
+            apiGroup: rbac.authorization.k8s.io
+            name: ana
+          - kind: ServiceAccount
+            name: deployer
+            namespace: ci

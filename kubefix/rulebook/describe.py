@@ -1,0 +1,61 @@
+"""What there is to say about a rule, for `rules show` and for its reference page."""
+
+from kubefix.catalog.apis import KUBERNETES, LATEST, Api
+from kubefix.rulebook.model import Rule, Rulebook, all_steps
+
+# The verbs that speak, with the heading over what they say.
+HEADINGS = {"manual": "Left to you", "unsafe": "Unsafe", "note": "Notes"}
+
+
+def facts(rule: Rule, book: Rulebook) -> list[tuple[str, str]]:
+    """Labels with their texts."""
+    rows = [
+        ("Pack", rule.project),
+        ("Kinds", ", ".join(rule.kinds)),
+        ("Groups", ", ".join(group or "the core group" for group in rule.groups)),
+        ("From", "; ".join(_dated(name, rule.kinds, book) for name in rule.sources)),
+        (
+            "To",
+            "; ".join(
+                _dated(name, (rule.new_kind,) if rule.new_kind else rule.kinds, book) for name in rule.destinations
+            ),
+        ),
+        ("New kind", rule.new_kind),
+        ("Opt-in", f"--select default,{rule.id}" * rule.opt_in),
+    ]
+    return [(label, text) for label, text in rows if text]
+
+
+def sayings(rule: Rule, verb: str) -> list[str]:
+    """Each thing that the rule's steps of this verb can say, with its next step."""
+    arguments = (step.argument for step in all_steps(rule.steps) if step.verb == verb)
+    texts = (said if isinstance(said, str) else f"{said['say']} {said.get('next', '')}" for said in arguments)
+    return list(dict.fromkeys(text.replace("{key}", "FIELD").replace("{value}", "VALUE").strip() for text in texts))
+
+
+def example_command(rule: Rule, book: Rulebook) -> str:
+    """The options under which the example gives its result, unsafe fixes aside."""
+    options = list(rule.example.options if rule.example else ())
+    is_add_on = rule.project in book.versioned and rule.project != KUBERNETES
+    if is_add_on and not any("--target" in option for option in options):
+        options.append("--target latest")
+    if rule.opt_in and not any("--select" in option for option in options):
+        options.append(f"--select default,{rule.id}")
+    return " ".join(["kubefix rewrite", *options])
+
+
+def _dated(api_version: str, kinds: tuple[str, ...], book: Rulebook) -> str:
+    """An apiVersion with the releases that matter, by kind where those differ."""
+    by_dates: dict[str, list[str]] = {}
+    for api in book.apis:
+        if api.api_version == api_version and api.kind in kinds:
+            by_dates.setdefault(_dates(api), []).append(api.kind)
+    parts = [
+        f"{', '.join(names)}: {dates}" if len(by_dates) > 1 else dates for dates, names in by_dates.items() if dates
+    ]
+    return f"{api_version} ({'; '.join(parts)})" if parts else api_version
+
+
+def _dates(api: Api) -> str:
+    events = (("since", api.introduced), ("removed in", api.removed))
+    return ", ".join(f"{event} {release}" for event, release in events if release and release != LATEST)
