@@ -55,6 +55,11 @@ class Listing:
         return self.origin == LIVE
 
     @property
+    def title(self) -> str:
+        """For the start of a sentence."""
+        return self.origin.replace("the ", "The ", 1) if self.origin.startswith("the ") else self.origin
+
+    @property
     def release(self) -> Release | None:
         return parse_release(self.server_version)
 

@@ -135,7 +135,7 @@ def _for_built_in_group(names: Names, group: str, version: str, kind: str, has_r
         if not group:
             yield candidate
         elif not has_rivals or names.catalog.serves(candidate.api_version, candidate.kind):
-            yield replace(candidate, doubt=f"{group} is a real group, so the kind may be what is wrong.")
+            yield replace(candidate, doubt=f"{group} is a real group, so more than the name may have to change.")
 
 
 def _in_other_groups(names: Names, group: str, version: str, kind: str) -> Iterator[Candidate]:

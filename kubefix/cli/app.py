@@ -7,9 +7,9 @@ from typing import Annotated
 import typer
 
 from kubefix import __version__
-from kubefix.cli import bulk, migrate, rules
+from kubefix.cli import bulk, cluster, migrate, rules
+from kubefix.cli.terminal import complain, program_name
 from kubefix.errors import UsageError
-from kubefix.report.text import printable
 
 app = typer.Typer(
     help="Repair Kubernetes manifests that a cluster refuses with 'no matches for kind'.",
@@ -19,6 +19,8 @@ app = typer.Typer(
 )
 app.command()(migrate.check)
 app.command()(migrate.rewrite)
+app.command()(cluster.explain)
+app.command()(cluster.snapshot)
 bulk.register(app)
 app.add_typer(rules.app, name="rules")
 
@@ -38,9 +40,9 @@ def _root(
 
 def main(arguments: list[str] | None = None) -> None:
     try:
-        app(arguments, prog_name="kubefix")
+        app(arguments, prog_name=program_name())
     except UsageError as error:
-        print(f"kubefix: {printable(str(error))}", file=sys.stderr)
+        complain(str(error))
         sys.exit(2)
     except BrokenPipeError:
         # Python flushes once more on exit, and would complain again.

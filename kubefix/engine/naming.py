@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from kubefix.catalog.apis import KUBERNETES, group_of, join_api_version, version_of
 from kubefix.catalog.known import Nature, has_nature
-from kubefix.catalog.listing import Extent, Listing
+from kubefix.catalog.listing import Extent
 from kubefix.catalog.local import LocalCrds
 from kubefix.catalog.names import Names
 from kubefix.engine.routes import Router
@@ -121,7 +121,7 @@ class Naming:
         is_custom = "." in group or group in self.catalog.built_in_groups
         if served or listing is None or not (is_custom or self.names.with_kind(kind)):
             return None
-        lacks = f"{_title(listing)} does not list {kind} in {api_version}"
+        lacks = f"{listing.title} does not list {kind} in {api_version}"
         versions = ", ".join(self._listed_versions(group, kind))
         if group in self.catalog.built_in_groups:
             return _remark(UNSERVED, Safety.MANUAL, *self._built_in_absence(api_version, kind, lacks, versions))
@@ -149,7 +149,7 @@ class Naming:
             return None
         if has_nature(Nature.AGGREGATED, group, kind):
             return None
-        message = f"{_title(listing)} lists no CRD for {kind} in {group}."
+        message = f"{listing.title} lists no CRD for {kind} in {group}."
         if source := self._provision(group, kind):
             return _remark(UNSERVED, Safety.MANUAL, f"{message} {source}", self._installation(group, kind))
         next_step = (
@@ -175,7 +175,3 @@ class Naming:
 
 def _remark(rule: str, safety: Safety, message: str, next_step: str = "") -> Remark:
     return Remark(rule, safety, message, next_step, severity=Severity.REMOVED)
-
-
-def _title(listing: Listing) -> str:
-    return "The cluster" if listing.is_live else listing.origin

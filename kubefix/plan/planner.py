@@ -38,7 +38,7 @@ def build_engine(settings: Settings, earlier: Engine | None = None) -> Engine:
 
 
 def make_plan(engine: Engine, paths: Iterable[Path], progress: Progress | None = None) -> Plan:
-    found = find_files(paths, engine.settings.exclude)
+    found = find_files(paths, engine.settings.exclude, engine.settings.exclude_from)
     engine = engine.reading(LocalCrds(found.files))
     units = find_units(found)
     outcomes = [unreadable(folder, cause) for folder, cause in found.closed]

@@ -1,0 +1,1 @@
+"""Turns a pasted error into its cause, its place and its fix."""

@@ -1,0 +1,262 @@
+"""Tells the causes of one error message apart."""
+
+from collections.abc import Callable
+
+from kubefix.catalog.apis import KUBERNETES, group_of, version_of
+from kubefix.explain.case import PASTE, Case, command
+from kubefix.explain.model import Cause, Diagnosis, Form, Step
+from kubefix.explain.remedies import SETTLE, installing, ordering, refreshing
+from kubefix.findings import CRD_ORDER, TYPO, Safety
+
+
+def diagnose(case: Case) -> Diagnosis | None:
+    """None where the message turns out to be about an object, and not its API."""
+    if case.failure.form is Form.NOT_FOUND and _is_current_built_in(case):
+        return None
+    tests: tuple[Callable[[Case], Diagnosis | None], ...] = (
+        _stored_release,
+        _patch,
+        _unnamed,
+        _stale,
+        _mistyped,
+        _removed,
+        _built_in,
+        _late,
+        _missing,
+    )
+    return next(filter(None, (test(case) for test in tests)), None) or _undecided(case)
+
+
+def _is_current_built_in(case: Case) -> bool:
+    api = case.engine.catalog.api(case.api_version, case.kind)
+    return api is not None and api.project == KUBERNETES and api.is_served(case.engine.catalog.target)
+
+
+def _history(case: Case) -> tuple[str, ...]:
+    """A sentence on when the API went, if it did."""
+    api = case.engine.catalog.api(case.api_version, case.kind)
+    if api is None or not (api.removed or api.deprecated):
+        return ()
+    project = "Kubernetes" if api.project == KUBERNETES else api.project
+    rules = case.engine.book.conversions(case.api_version, case.kind)
+    route = case.engine.router.route(case.api_version, case.kind)
+    successor = (route and route.destination) or next((rule.destinations[0] for rule in rules if rule.destinations), "")
+    fate = f"removed it in {api.removed}" if api.removed else f"deprecated it in {api.deprecated}"
+    sequel = f"{successor} replaces it" if successor else "kubefix has no conversion for it"
+    if route and route.sets_aside:
+        sequel = "it has no successor"
+    return (f"{case.kind} in {case.api_version}: {project} {fate}, and {sequel}.",)
+
+
+def _provider(case: Case) -> tuple[str, ...]:
+    project = case.engine.naming.names.provider(case.group, case.kind)
+    if project and case.engine.naming.names.find(case.group, case.kind):
+        return (f"The name is right: the project {project} provides {case.kind} in {case.group}.",)
+    return (f"The group {case.group} belongs to the project {project}.",) if project else ()
+
+
+def _stored_release(case: Case) -> Diagnosis | None:
+    if case.failure.form is not Form.STORED_RELEASE:
+        return None
+    api = case.engine.catalog.api(case.api_version, case.kind)
+    steps = [
+        Step("Install Helm's plugin for this.", "helm plugin install https://github.com/helm/helm-mapkubeapis"),
+        Step(
+            "Map the stored release to served APIs, then run Helm again."
+            if api and api.project == KUBERNETES
+            else "Install the CRD again, or map the stored release with a --mapfile that names this API.",
+            "helm mapkubeapis RELEASE --namespace NAMESPACE",
+        ),
+    ]
+    if case.places:
+        steps += case.rewriting("The chart has this API too.")
+    return Diagnosis(
+        Cause.STORED_RELEASE,
+        "The release that Helm has stored in the cluster holds this API. Editing the chart does not change that.",
+        ("Helm failed while it read the manifest of the current release, not the chart.", *_history(case)),
+        tuple(steps),
+    )
+
+
+def _patch(case: Case) -> Diagnosis | None:
+    if case.failure.form is not Form.PATCH:
+        return None
+    typo = case.engine.naming.typo(case.api_version, case.kind)
+    evidence = (typo.remark.message,) if typo else _history(case)
+    compare = Step("Give the patch the apiVersion, kind, name and namespace of the object that it is for.")
+    return Diagnosis(
+        Cause.PATCH,
+        "A Kustomize patch names an object that its base does not have. No cluster was asked.",
+        evidence,
+        case.rewriting("Move the patch and its base to the same API.") if evidence else (compare,),
+    )
+
+
+def _unnamed(case: Case) -> Diagnosis | None:
+    if case.kind and (case.failure.group is not None or case.places):
+        return None
+    return Diagnosis(
+        Cause.UNDECIDED,
+        "The error does not give both the kind and its apiVersion.",
+        _provider(case) if case.failure.group else (),
+        (Step("Run kubefix explain again with --in PATH, to find the object."),),
+        SETTLE,
+    )
+
+
+def _stale(case: Case) -> Diagnosis | None:
+    catalog = case.engine.catalog
+    # An error that names no version says that the client knows none at all.
+    is_about_kind = case.failure.kind and not case.failure.version
+    served, listing = (
+        catalog.lists_kind(case.group, case.kind) if is_about_kind else catalog.answer(case.api_version, case.kind)
+    )
+    if not served or listing is None or case.failure.form is Form.NOT_FOUND:
+        return None
+    return Diagnosis(
+        Cause.STALE,
+        "The cluster has this kind, and the manifest needs no edit. The client's discovery is stale, "
+        "it may not list CRDs, or it talks to another cluster.",
+        (f"{listing.title} lists {case.kind} in {case.failure.api or case.api_version}.", *_provider(case)),
+        refreshing(case),
+    )
+
+
+def _mistyped(case: Case) -> Diagnosis | None:
+    typo = case.engine.naming.typo(case.api_version, case.kind)
+    if typo is None:
+        return None
+    message = typo.remark.message
+    if not case.has_version:
+        message = message.replace(f"/{version_of(case.api_version)}", "")
+    is_safe = typo.remark.safety is Safety.SAFE
+    steps: tuple[Step, ...] = (Step(typo.remark.next_step),)
+    if typo.api_version:
+        # A listing that came with the error is not there for the next command.
+        listing = case.engine.catalog.lists_kind(group_of(typo.api_version), typo.kind).listing
+        is_pasted = listing is not None and listing.origin == PASTE
+        steps = case.rewriting("Repair the name.", unsafe=(TYPO,) if is_pasted or not is_safe else ())
+    summary = "The name is mistyped." if is_safe else "The name is probably mistyped."
+    return Diagnosis(Cause.MISTYPED, summary, (message,), steps, None if is_safe else SETTLE)
+
+
+def _removed(case: Case) -> Diagnosis | None:
+    catalog = case.engine.catalog
+    api, route = catalog.api(case.api_version, case.kind), case.engine.router.route(case.api_version, case.kind)
+    if api is None or not _history(case):
+        return None
+    if api.project == KUBERNETES:
+        if api.removed is None or api.removed > (catalog.current or catalog.newest):
+            return None
+        # The error proves this release, and no later one.
+        is_known = catalog.is_target_given or catalog.current is not None
+        steps = case.rewriting("Fix the files.", *([] if is_known else ["--target", str(api.removed)]))
+        if not case.engine.book.conversions(case.api_version, case.kind):
+            steps = (Step("Remove the object, or write it anew for a served API."),)
+        return Diagnosis(Cause.REMOVED, "Kubernetes removed this API.", _history(case), steps)
+    is_routed = bool(route and route.rule)
+    if not is_routed and (catalog.lists_kind(case.group, case.kind).value is False or not api.removed):
+        return None
+    if not is_routed and catalog.listings and catalog.serves(case.api_version, case.kind) is False:
+        return None
+    is_sure = is_routed and bool(catalog.listings or not api.removed)
+    return Diagnosis(
+        Cause.REMOVED,
+        f"This is an old API of {api.project}."
+        + " The cluster probably runs a release that has dropped it, or else lacks the CRD." * (not is_sure),
+        _history(case),
+        case.rewriting("Fix the files.", *([] if is_routed else ["--cluster"])),
+        None if is_sure else SETTLE,
+    )
+
+
+def _built_in(case: Case) -> Diagnosis | None:
+    catalog = case.engine.catalog
+    api = catalog.api(case.api_version, case.kind)
+    if api is None or api.project != KUBERNETES:
+        return None
+    since = f"Kubernetes has had {case.kind} in {case.api_version} since {api.introduced}."
+    upgrade = Step("Upgrade the cluster or turn the API on, or write the object for an API that it serves.")
+    if api.use == "config":
+        summary = "This configures a component, and no cluster serves it."
+        return Diagnosis(Cause.VERSION_MISSING, summary, (), (Step("Keep the file out of what is applied."),))
+    if catalog.current and not api.is_served(catalog.current):
+        evidence = (since, f"The cluster runs {catalog.current}.")
+        return Diagnosis(Cause.VERSION_MISSING, "The cluster is too old for this API.", evidence, (upgrade,))
+    if absence := case.engine.naming.absence(case.api_version, case.kind):
+        summary = "The cluster does not serve this API."
+        return Diagnosis(Cause.VERSION_MISSING, summary, (since, absence.message), (upgrade,))
+    return Diagnosis(
+        Cause.UNDECIDED,
+        "The name is right. The cluster is too old for it or has it turned off, or the client's discovery is stale.",
+        (since,),
+        (Step("If the cluster lacks it: upgrade, or write the object for an API that it serves."), *_if_served(case)),
+        SETTLE,
+    )
+
+
+def _late(case: Case) -> Diagnosis | None:
+    if _installed(case) or case.engine.catalog.lists_kind(case.group, case.kind).value:
+        return None
+    defined = case.engine.naming.names.local.find(case.group, case.kind)
+    version = version_of(case.api_version)
+    defined = [crd for crd in defined if version in crd.versions or not case.has_version]
+    order = [finding.message for finding in case.findings if finding.rule == CRD_ORDER]
+    evidence = [*order[:1], *(f"{crd.provider} defines the CRD." for crd in defined[:1])]
+    if not evidence:
+        return None
+    return Diagnosis(
+        Cause.CRD_LATE,
+        "The CRD is installed too late: it comes in the same run as the object. The name needs no edit.",
+        (*_provider(case), *evidence),
+        ordering(case, defined[0].provider.rpartition(":")[0] if defined else ""),
+    )
+
+
+def _installed(case: Case) -> str:
+    return next((mention.installed for mention in case.mentions if mention.installed), "")
+
+
+def _missing(case: Case) -> Diagnosis | None:
+    catalog = case.engine.catalog
+    absence = case.engine.naming.absence(case.api_version, case.kind)
+    is_absent = absence is not None and absence.safety is Safety.MANUAL
+    if _installed(case) or (is_absent and catalog.lists_kind(case.group, case.kind).value):
+        seen = absence.message if absence else f"The client found version {_installed(case)} in the cluster."
+        step = Step("Install the release that serves this version, or write the object for the one that is served.")
+        return Diagnosis(Cause.VERSION_MISSING, "The CRD is installed, but not this version.", (seen,), (step,))
+    if absence is None or not is_absent:
+        return None
+    if case.group in catalog.built_in_groups:
+        return Diagnosis(
+            Cause.MISTYPED, "No such kind is in this group.", (absence.message,), (Step(absence.next_step),)
+        )
+    steps = (Step(absence.next_step), *installing(case))
+    return Diagnosis(Cause.CRD_MISSING, "The CRD is not installed. The name needs no edit.", (absence.message,), steps)
+
+
+def _undecided(case: Case) -> Diagnosis:
+    project = case.engine.naming.names.provider(case.group, case.kind) or "the project that provides it"
+    has_kind, listing = case.engine.catalog.lists_kind(case.group, case.kind)
+    if has_kind and listing:
+        return Diagnosis(
+            Cause.UNDECIDED,
+            "The CRD is installed. Either it lacks this version, or the client's discovery is stale.",
+            (f"{listing.title} lists the kind, but not all its versions.", *_provider(case)),
+            (Step(f"If the cluster lacks the version: install a release of {project} that has it."), *_if_served(case)),
+            Step(
+                "This shows the versions.",
+                command("kubectl", "get", "crd", *filter(None, [case.crd_name]), "-o", "yaml"),
+            ),
+        )
+    return Diagnosis(
+        Cause.UNDECIDED,
+        "Either the CRD is not installed (yet), or the client does not see it.",
+        _provider(case) or (f"kubefix knows no {case.kind} in {case.failure.api}, and no name that is close.",),
+        (Step(f"If the cluster lacks it: install {project} first."), *installing(case), *_if_served(case)),
+        SETTLE,
+    )
+
+
+def _if_served(case: Case) -> tuple[Step, ...]:
+    return (Step("If the cluster has it: the client's discovery is stale, or it may not list CRDs."), *refreshing(case))

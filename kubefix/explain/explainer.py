@@ -1,0 +1,54 @@
+"""Puts the paste, the files and the catalog together."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from kubefix.catalog.local import LocalCrds
+from kubefix.catalog.pastes import read_paste
+from kubefix.engine.engine import Engine
+from kubefix.explain.case import PASTE, Case
+from kubefix.explain.causes import diagnose
+from kubefix.explain.errors import find_failures
+from kubefix.explain.model import Explanation, Failure, Place
+from kubefix.explain.places import find_objects, places_of
+from kubefix.findings import Finding
+from kubefix.plan.planner import make_plan
+from kubefix.plan.walk import find_files
+
+
+def explain(engine: Engine, text: str, roots: tuple[Path, ...]) -> list[Explanation]:
+    """Output of `kubectl get crd` and the like counts as evidence where it is pasted along with the error."""
+    files = find_files(roots, engine.settings.exclude, engine.settings.exclude_from).files
+    failures = find_failures(text)
+    if not failures:
+        return []
+    catalog = replace(engine.catalog, listings=(*engine.catalog.listings, *read_paste(text, PASTE)))
+    engine = Engine(engine.book, catalog, engine.settings).reading(LocalCrds(files))
+    objects = find_objects(engine, roots)
+    located = {failure: places_of(failure, mentions, objects) for failure, mentions in failures.items()}
+    findings = make_plan(engine, roots).findings if any(located.values()) else []
+    explanations = []
+    for failure, mentions in failures.items():
+        for named, places in _by_api(failure, located[failure]):
+            case = Case(engine, failure, tuple(mentions), places, _at(places, findings), roots)
+            if diagnosis := diagnose(case):
+                explanations.append(Explanation(named, case.mentions, places, diagnosis))
+    return explanations
+
+
+def _by_api(failure: Failure, places: list[Place]) -> Iterator[tuple[Failure, tuple[Place, ...]]]:
+    """An error that gives half a name may stand for several APIs in the files."""
+    if not places:
+        yield failure, ()
+    for api_version, kind in dict.fromkeys((place.api_version, place.kind) for place in places):
+        group, _, version = api_version.rpartition("/")
+        own = tuple(place for place in places if (place.api_version, place.kind) == (api_version, kind))
+        yield replace(failure, kind=kind, group=group, version=version), own
+
+
+def _at(places: tuple[Place, ...], findings: list[Finding]) -> tuple[Finding, ...]:
+    """A finding may point at a field of the object, so its name tells whose it is."""
+    lines = {(place.path, place.line) for place in places}
+    subjects = {(place.path, f"{place.kind}/{place.name}" if place.name else place.kind) for place in places}
+    return tuple(f for f in findings if (f.path, f.line) in lines or (f.path, f.subject) in subjects)

@@ -1,0 +1,93 @@
+"""What a paste says went wrong, and what kubefix makes of it."""
+
+from dataclasses import dataclass
+from enum import Enum, StrEnum, auto
+
+from kubefix.catalog.apis import join_api_version
+
+
+class Client(Enum):
+    OTHER = auto()  # kubectl, Helm, and whatever passes their words on
+    KUBERNETES_PROVIDER = auto()
+    KUBECTL_PROVIDER = auto()
+    ARGO_CD = auto()
+    FLUX = auto()
+    GITLAB_AGENT = auto()
+
+
+class Form(Enum):
+    REFUSED = auto()  # the client found no such API
+    STORED_RELEASE = auto()  # while it read Helm's record of an earlier release
+    PATCH = auto()  # Kustomize found no object for a patch
+    NOT_FOUND = auto()  # either the API or just the object is missing
+
+
+@dataclass(frozen=True)
+class Failure:
+    """The API that an error names. None stands for a part that it leaves out."""
+
+    kind: str | None
+    group: str | None
+    version: str | None
+    form: Form = Form.REFUSED
+
+    @property
+    def api(self) -> str:
+        return join_api_version(self.group or "", self.version) if self.version else self.group or ""
+
+
+@dataclass(frozen=True)
+class Mention:
+    """What stands around one occurrence of a failure."""
+
+    client: Client = Client.OTHER
+    name: str = ""  # of the object
+    file: str = ""
+    line: int = 0
+    address: str = ""  # of the Terraform resource
+    installed: str = ""  # the version that the client found instead
+
+
+@dataclass(frozen=True)
+class Place:
+    path: str
+    line: int
+    api_version: str
+    kind: str
+    name: str
+    address: str
+
+
+class Cause(StrEnum):
+    REMOVED = "removed-api"
+    MISTYPED = "mistyped-name"
+    CRD_MISSING = "crd-missing"
+    VERSION_MISSING = "version-missing"
+    CRD_LATE = "crd-too-late"
+    STALE = "stale-client"
+    STORED_RELEASE = "stored-helm-release"
+    PATCH = "patch-target"
+    UNDECIDED = "undecided"
+
+
+@dataclass(frozen=True)
+class Step:
+    text: str
+    command: str = ""
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    cause: Cause
+    summary: str
+    evidence: tuple[str, ...]
+    steps: tuple[Step, ...]
+    settle: Step | None = None  # what would decide, or confirm, the cause
+
+
+@dataclass(frozen=True)
+class Explanation:
+    failure: Failure
+    mentions: tuple[Mention, ...]
+    places: tuple[Place, ...]
+    diagnosis: Diagnosis

@@ -1,0 +1,71 @@
+"""What to do about a cause, in the terms of the tool that failed."""
+
+from kubefix.explain.case import Case, command
+from kubefix.explain.model import Client, Step
+from kubefix.findings import CRD_ORDER, Safety
+
+_PLAN_TIME = (
+    "kubernetes_manifest asks the cluster at plan time, before anything is installed, so depends_on does not help."
+)
+_WAYS_OUT = (
+    Step("Either make it a kubectl_manifest, with depends_on on what installs the CRD."),
+    Step("Or use two applies, the CRD's first.", "terraform apply -target=helm_release.NAME && terraform apply"),
+)
+SETTLE = Step(
+    "Run kubefix explain again with --cluster, or with --kinds and the output of `kubectl get crd`, or of this:",
+    "kubectl api-resources; kubectl api-versions",
+)
+_REFRESH = {
+    Client.OTHER: Step(
+        "This refreshes kubectl's cache. Then check that the client uses the same context, and try again.",
+        "kubectl api-resources",
+    ),
+    Client.KUBERNETES_PROVIDER: Step(
+        "Check that the provider names this cluster and may list CRDs, then plan again.", "terraform plan"
+    ),
+    Client.KUBECTL_PROVIDER: Step("Check that the provider names this cluster, then apply again.", "terraform apply"),
+    Client.ARGO_CD: Step(
+        "Invalidate the cluster's cache in Argo CD's settings, or restart its controller.",
+        "kubectl -n argocd rollout restart statefulset argocd-application-controller",
+    ),
+    Client.FLUX: Step(
+        "Restart the controller, so that it asks again.",
+        "kubectl -n flux-system rollout restart deployment kustomize-controller",
+    ),
+    Client.GITLAB_AGENT: Step(
+        "Restart the agent, and check that its service account may list CRDs.",
+        "kubectl auth can-i list customresourcedefinitions --as system:serviceaccount:NAMESPACE:NAME",
+    ),
+}
+_ORDER = {
+    Client.KUBECTL_PROVIDER: "Give the kubectl_manifest a depends_on on what installs the CRD, or use two applies.",
+    Client.ARGO_CD: "Put the CRD in an earlier sync wave, and set SkipDryRunOnMissingResource=true on the object.",
+    Client.FLUX: "Put the CRD in a Kustomization of its own, and name that one in dependsOn.",
+}
+
+
+def refreshing(case: Case) -> tuple[Step, ...]:
+    return (_REFRESH[case.client],)
+
+
+def installing(case: Case) -> tuple[Step, ...]:
+    """The trap that waits for those who install the CRD in the same run."""
+    if case.client is Client.KUBERNETES_PROVIDER:
+        return (Step(f"If the same apply installs the CRD, it comes too late: {_PLAN_TIME}"), *_WAYS_OUT)
+    if case.client in _ORDER:
+        return (Step(f"If the same run installs the CRD, it comes too late. {_ORDER[case.client]}"),)
+    return ()
+
+
+def ordering(case: Case, crd_file: str) -> tuple[Step, ...]:
+    if case.client is Client.KUBERNETES_PROVIDER:
+        is_fixable = any(f.rule == CRD_ORDER and f.safety is Safety.UNSAFE for f in case.findings)
+        first = case.rewriting(_WAYS_OUT[0].text) if is_fixable else _WAYS_OUT[:1]
+        return (Step(_PLAN_TIME), *first, _WAYS_OUT[1])
+    if case.client in _ORDER:
+        return (Step(_ORDER[case.client]),)
+    if "/templates/" in f"/{crd_file}":
+        return (Step("Move the CRD to the chart's crds/ folder, which Helm installs first, or to a chart of its own."),)
+    wait = command("kubectl", "wait", "--for=condition=Established", f"crd/{case.crd_name}")
+    apply = command("kubectl", "apply", f"--filename={crd_file}")
+    return (Step("Apply the CRD first, wait for it, and then apply the rest.", f"{apply}; {wait}"),)
