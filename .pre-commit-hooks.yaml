@@ -1,0 +1,15 @@
+# Both hooks read the whole repository, because a chart's files, or a base and its overlays, must change together.
+- id: kubefix-check
+  name: kubefix check
+  description: Refuse Kubernetes APIs that the target has removed or deprecated.
+  entry: kubefix check
+  language: python
+  files: &files (?i)\.(ya?ml|json|tpl|tf|tofu|py|[cm]?[jt]sx?)$|(^|/)(\.kubefix\.toml|Kustomization)$
+  pass_filenames: false
+- id: kubefix-fix
+  name: kubefix rewrite
+  description: Fix Kubernetes APIs that the target has removed or deprecated.
+  entry: kubefix rewrite
+  language: python
+  files: *files
+  pass_filenames: false
