@@ -1,7 +1,7 @@
 name: kubefix
 description: Annotate Kubernetes manifests whose APIs the target has removed or deprecated.
 branding:
-  icon: tool
+  icon: check-circle
   color: blue
 
 inputs:

@@ -20,6 +20,8 @@ def diff_for_report(changes: list[Change], diffs: list[bytes]) -> str:
 
 def _without_secrets(change: Change, diff: bytes) -> bytes:
     """A diff's context may reach into a Secret beside the fixed object."""
+    if b"\0" in diff:
+        return diff.partition(b"\n@@")[0] + b"\n@@ The file is not UTF-8. See the branch or the patch. @@\n"
     texts = [text for text in (change.before, change.after) if text and _SECRET_KIND.search(text)]
     hidden = {line for text in texts for line in _data_lines(text)}
     if not hidden:

@@ -50,8 +50,6 @@ def migrate_repository(job: Job, repository: Repository) -> None:
         with _opened(job, repository, scratch) as home:
             url = home.url
             _migrate(job, repository, home, scratch, result)
-    except Taken as error:
-        result.status, result.exit_code, result.problem = Status.NEEDS_PERSON, 1, str(error)
     except Exception as error:  # even a fault in kubefix must not stop the other repositories
         cause = str(error) if isinstance(error, UsageError | OSError) else f"kubefix has a fault: {error!r}"
         result.fail(redact(cause.replace(f"{scratch}/tree/", ""), url))
@@ -89,7 +87,11 @@ def _migrate(job: Job, repository: Repository, home: Home, scratch: Path, result
         (scratch / "patch").replace(job.output / result.patch)
     elif changes:
         tree = changed_tree(home.git, home.base, changes, modes, scratch)
-        _publish(job, home, engine, plan, tree, result)
+        try:
+            _publish(job, home, engine, plan, tree, result)
+        except Taken as error:  # so the fixes are still to be made
+            result.status, result.problem = Status.NEEDS_PERSON, str(error)
+            result.exit_code = exit_code(plan, Mode.DRY_RUN, settings.fail_on)
 
 
 def _record(result: Result, plan: Plan, code: int) -> None:

@@ -42,7 +42,6 @@ def test_the_hooks_pass_try_repo(monkeypatch):
     git(hooks, "commit", "--message=Hooks")
     repo = checkout("shop")
     monkeypatch.setenv("PYTHONPATH", sysconfig.get_path("purelib"))
-    monkeypatch.setenv("PIP_NO_DEPS", "1")
 
     done = shell(f'cd shop && "{sys.executable}" -m pre_commit try-repo ../hooks -a', PRE_COMMIT_HOME=f"{hooks}-home")
 

@@ -133,10 +133,11 @@ def test_a_path_that_climbs_out_of_the_tree_is_refused():
 
 def test_a_secret_beside_a_fix_stays_out_of_the_reports():
     secret = "apiVersion: v1\nkind: Secret\nmetadata:\n  name: db\nstringData:\n  password: hunter2\n"
-    checkout("shop", {"all.yaml": f"{secret}---\n{OLD}"})
+    checkout("shop", {"all.yaml": f"{secret}---\n{OLD}", "wide.yaml": f"{secret}---\n{OLD}".encode("utf-16")})
 
     result = only(bulk("shop", "--dry-run"))
 
     assert "hunter2" in Path("kubefix-bulk", result["patch"]).read_text()
     assert " (hidden)\n ---\n-apiVersion" in result["diff"]
+    assert result["diff"].endswith("not UTF-8. See the branch or the patch. @@\n")
     assert not [path for path in Path("kubefix-bulk").glob("report.*") if "hunter2" in path.read_text()]

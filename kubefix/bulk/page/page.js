@@ -30,6 +30,8 @@ const total = (tally) => tally.fixed + tally.left;
 const chosen = (name) => form.elements[name].value;
 const visible = (text) => text.replace(/[\p{Cc}\p{Bidi_Control}]/gu, (c) => `\\u{${c.codePointAt(0).toString(16)}}`);
 
+const prose = (text) => visible(text).split(/`([^`]+)`/).map((words, index) => (index % 2 ? make("code", "", words) : words));
+
 // A tile or a bar that switches one filter on and off.
 function toggle(className, name, value, ...children) {
   const button = make("button", className, ...children);
@@ -113,8 +115,10 @@ function findingRow(finding) {
   const label = finding.fixed ? fixed : finding.class[0].toUpperCase() + finding.class.slice(1);
   const tone = finding.fixed && finding.class === "safe" ? "fixed" : finding.class;
   const place = make("p", "muted", make("code", "", visible(`${finding.path}:${finding.line}`)), make("code", "", finding.rule));
-  const message = make("p", "", finding.object && make("strong", "", visible(`${finding.object}: `)), visible(finding.message));
-  const nextStep = finding.next_step && make("p", "muted", `Next: ${visible(finding.next_step)}`);
+  const message = make("p", "", finding.object && make("strong", "", visible(`${finding.object}: `)), prose(finding.message));
+  const offer = finding.class === "unsafe" && !finding.fixed && `To apply the fix, pass \`--unsafe-rule ${finding.rule}\`.`;
+  const advice = [finding.next_step, offer].filter(Boolean).join(" ");
+  const nextStep = advice && make("p", "muted", "Next: ", prose(advice));
   return make("div", "finding", make("span", `pill ${tone}`, label), make("div", "", place, message, nextStep));
 }
 
@@ -146,7 +150,7 @@ function inside(repository, findings) {
   return make(
     "div", "inside",
     repository.problem && make("p", `problem ${repository.status}`, visible(repository.problem)),
-    about && make("p", "muted", about, where(repository)),
+    about && make("p", "muted", about, where(repository) && "Changes: ", where(repository)),
     findingRows([...findings.filter(isLeft), ...findings.filter((finding) => !isLeft(finding))]),
     fileDiffs(repository.diff),
   );
