@@ -8,6 +8,7 @@ from typing import NamedTuple
 from kubefix.syntax.text import column, indentation, line_start, next_line
 from kubefix.syntax.yaml.flow import FlowWriter, split_properties, without_anchor
 from kubefix.syntax.yaml.lines import Lines
+from kubefix.syntax.yaml.literals import header_comment, literal, relined, with_comment
 from kubefix.syntax.yaml.parse import Parsed
 from kubefix.syntax.yaml.scalars import spell
 from kubefix.tree.nodes import NOWHERE, SPREAD, Collection, Entry, Node, Opaque, Scalar, Sequence
@@ -55,13 +56,13 @@ class Layout:
 
     def _existing(self, entry: Entry, parsed: Entry, prefix: str) -> None:
         start, value = self._start(parsed), entry.value
-        head_end = start + 1 if parsed.key is None else self.lines.view.find(":", parsed.key_end) + 1
+        head_end = start + 1 if parsed.key is None else self.lines.colon(parsed.key_end) + 1
         is_alias = parsed.value_start != parsed.value.start
         old = parsed.value if isinstance(parsed.value, Collection) and self.is_block(parsed.value) else None
         name = self.text[start : parsed.key_end] if parsed.key else ""
         rest = start + len(name)
         if entry.key != parsed.key and entry.key:
-            name = spell(entry.key, name)
+            name = "? " * name.startswith("? ") + spell(entry.key, name.removeprefix("? "))
         if value is parsed.value or (isinstance(value, Opaque) and value.start == parsed.value.start):
             self._reuse(start, name + self.text[rest : parsed.end], parsed.end, prefix, is_whole=True)
         elif old is None or is_alias:
@@ -86,15 +87,22 @@ class Layout:
         old_text = self.text[parsed.value_start : parsed.end]
         gap = self.text[head_end : parsed.value_start]
         if self._is_inline(value):
-            inline = self._inline(value, indentation(self.text, parsed.value_start), old_text)
+            inline = relined(old_text, parsed.value, value, self.lines.newline)
+            if inline is None:
+                inline = self._inline(value, indentation(self.text, parsed.value_start), old_text)
+                inline = with_comment(inline, header_comment(old_text))
             self._reuse(start, head + (gap or " ") + inline, parsed.end, prefix, is_whole=True)
             return
         assert isinstance(value, Collection)
         if entry.key is None:
             self._nested(entry, prefix + "- ")
             return
-        anchor = split_properties(old_text)[0].rstrip()
-        self._reuse(start, head + (gap.rstrip() or (anchor and " " + anchor)), parsed.end, prefix)
+        # The old value goes from the key's line. Its further lines are dropped like any others.
+        end = min(parsed.end, next_line(self.text, head_end))
+        index = bisect_left(self.parsed.comments, (head_end,))
+        for comment, _ in self.parsed.comments[index : index + 1]:
+            end = min(end, comment)
+        self._reuse(start, head, head_end + len(self.text[head_end:end].rstrip()), prefix)
         self.collection(value, " " * (len(prefix) + self._step(value)))
 
     def _new(self, entry: Entry, prefix: str) -> None:
@@ -118,10 +126,7 @@ class Layout:
             self._add(prefix + self._inline(item.value, prefix[:-2]) + self.lines.newline, prefix)
 
     def _is_inline(self, node: Node) -> bool:
-        if not isinstance(node, Collection) or not node.entries:
-            return True
-        model = node.parsed or node.styled_like
-        return model in self.parsed.in_flow and bool(model and model.entries)
+        return not isinstance(node, Collection) or not node.entries or self.parsed.stays_in_flow(node)
 
     def _inline(self, node: Node, prefix: str, replaced: str = "") -> str:
         """The text of a value whose key or dash stands after `prefix`."""
@@ -129,18 +134,15 @@ class Layout:
             return self.flow.write(node, " " * len(prefix))
         if node.start != NOWHERE:
             text = without_anchor(self.text[node.start : node.end]) or "null"
-            if isinstance(node, Opaque) or text[0] in "|>":
+            if isinstance(node, Opaque) or split_properties(text)[1].startswith(("|", ">")):
                 return self._moved(node, text, prefix)
             if "\n" not in text:
                 return text
         if isinstance(node, Opaque):
             return node.text
-        if isinstance(node.value, str) and _suits_a_block(node.value):
-            indent = self.lines.newline + " " * (len(prefix) + self.lines.step)
-            body = "".join(indent + line if line else self.lines.newline for line in node.value.splitlines())
-            return ("|" if node.value.endswith("\n") else "|-") + body
         properties, old = split_properties(replaced)
-        return properties + spell(node.value, old)
+        block = literal(node.value, " " * (len(prefix) + self.lines.step), self.lines.newline)
+        return properties + (block or spell(node.value, old))
 
     def _moved(self, node: Scalar | Opaque, text: str, prefix: str) -> str:
         line = self.lines.view[line_start(self.text, node.start) : node.start]
@@ -177,8 +179,3 @@ class Layout:
         index = bisect_left(self.parsed.literal_ends, line + 1)
         end = self.parsed.literal_ends[index - 1] if index else self.parsed.root.start
         return line if end >= line else next_line(self.text, end - 1 if index else end)
-
-
-def _suits_a_block(text: str) -> bool:
-    lines = text.removesuffix("\n").split("\n")
-    return "\n" in text and all(line.isprintable() for line in lines) and text[0] not in " \n" and lines[-1] != ""

@@ -74,7 +74,7 @@ def edits_for(lines: Lines, parsed: Parsed, root: Node, taken: list[Piece] | Non
 
 def finished(lines: Lines, edits: list[Edit]) -> str:
     text = apply_edits(lines.text, edits)
-    return text if lines.is_terminated else text.removesuffix(lines.newline)
+    return text if lines.is_terminated else text.rstrip("\r\n")
 
 
 def document_spans(text: str) -> Iterator[tuple[int, int]]:

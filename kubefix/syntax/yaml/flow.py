@@ -1,24 +1,29 @@
 """Writes YAML's bracketed collections, JSON included."""
 
 import json
-from functools import cached_property
+import re
 
 from kubefix.syntax.braces import BraceWriter, Look
-from kubefix.syntax.yaml.parse import PROPERTIES, Parsed
+from kubefix.syntax.yaml.literals import HEADER
+from kubefix.syntax.yaml.parse import Parsed, past_properties
 from kubefix.syntax.yaml.scalars import spell
 from kubefix.tree.nodes import Collection, Entry, Node, Opaque, Scalar, Value
+
+_COMMENT = re.compile(r"[ \t]+#[^\r\n]*")
 
 
 def split_properties(text: str) -> tuple[str, str]:
     """A node's anchor and tag, and the rest of its text."""
-    match = PROPERTIES.match(text)
-    end = match.end() if match else 0
+    end = past_properties(text)
     return text[:end], text[end:]
 
 
 def without_anchor(text: str) -> str:
+    """A scalar's text for another place. Its anchor and its comments stay behind."""
     properties, rest = split_properties(text)
-    return "".join(word + " " for word in properties.split() if word.startswith("!")) + rest
+    if header := HEADER.match(rest):
+        rest = header[1] + rest[header.end() :]
+    return "".join(word + " " for word in _COMMENT.sub("", properties).split() if word.startswith("!")) + rest
 
 
 class FlowWriter(BraceWriter):
@@ -33,11 +38,11 @@ class FlowWriter(BraceWriter):
         return properties + spell(value, old, in_flow=True)
 
     def key(self, key: str, look: Look) -> str:
-        return spell(key, look.key, in_flow=True)
+        return spell(key, look.key.removeprefix("? "), in_flow=True)
 
     def reused(self, node: Scalar | Opaque, look: Look) -> str:
         text = without_anchor(super().reused(node, look))
-        is_quoted = text.startswith(("'", '"'))
+        is_quoted = split_properties(text)[1].startswith(("'", '"'))
         if isinstance(node, Scalar) and not is_quoted and (not text or any(sign in text for sign in ",[]{}\n")):
             return self.scalar(node.value, look, "")
         return text
@@ -49,8 +54,4 @@ class FlowWriter(BraceWriter):
         return self._parsed.as_written.get(node, node.entries)
 
     def is_bracketed(self, node: Collection | Entry) -> bool:
-        return node in self._parsed.in_flow or node in self._flow_entries
-
-    @cached_property
-    def _flow_entries(self) -> set[Entry]:
-        return {entry for node in self._parsed.in_flow for entry in self.written(node)}
+        return node in self._parsed.in_flow or node in self._parsed.flow_entries

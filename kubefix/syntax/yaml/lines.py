@@ -11,6 +11,7 @@ _NESTING = re.compile(
     re.MULTILINE,
 )
 _DASH_LINE = re.compile(r"[ -]*-(?=\s)")
+_BEFORE_COLON = re.compile(r"(?:[^:#]|#[^\n]*)*")
 _SAMPLE = 20_000  # characters that are enough to tell a document's style
 
 
@@ -52,6 +53,11 @@ class Lines:
             if steps[False][0] and steps[True][0]:
                 break
         return steps
+
+    def colon(self, key_end: int) -> int:
+        """The offset of the colon that follows a key."""
+        gap = _BEFORE_COLON.match(self.view, key_end)
+        return gap.end() if gap else key_end
 
     def dash(self, item_start: int) -> int:
         """The offset of the dash that opens a sequence item."""

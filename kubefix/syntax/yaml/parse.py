@@ -30,12 +30,18 @@ _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ud80
 _SURROGATE_ESCAPE = re.compile(r"(?<=\\u)[dD](?=[89a-fA-F][0-9a-fA-F]{2})")
 _HASH = re.compile(r"(?<![^\s,\[\]{}'\"])#")
 _REST_OF_LINE = re.compile(r"[^\r\n]*")
-PROPERTIES = re.compile(r"(?:[&!][^\s,\[\]{}]*\s*)*")
+# An anchor and a tag, with the comments between them and their node.
+PROPERTIES = re.compile(r"(?:[&!][^\s,\[\]{}]*(?:\s|#[^\n]*)*)*")
 
 
 def readable(text: str) -> str:
     """Text of the same length that the parser takes."""
     return _UNPRINTABLE.sub("_", _SURROGATE_ESCAPE.sub("e", text) if "\\u" in text else text)
+
+
+def past_properties(text: str, start: int = 0) -> int:
+    match = PROPERTIES.match(text, start)
+    return match.end() if match else start
 
 
 class Parsed:
@@ -52,6 +58,7 @@ class Parsed:
         self._anchors: dict[str, Node] = {}
         self._sizes: dict[Node, int] = {}
         self._aliased = 0
+        self._has_explicit_keys = "? " in text
         self.root: Node = Scalar(None, 0, 0)
         parser = CParser(readable(text))
         self._next = parser.get_event
@@ -78,6 +85,15 @@ class Parsed:
             rest = _REST_OF_LINE.match(self.text, start)
             spans.append((start, rest.end() if rest else start))
         return spans
+
+    @cached_property
+    def flow_entries(self) -> set[Entry]:
+        return {entry for node in self.in_flow for entry in self.as_written.get(node, node.entries)}
+
+    def stays_in_flow(self, node: Collection) -> bool:
+        """Whether a changed or copied collection keeps its brackets. One that was empty takes the style around it."""
+        model = node.parsed or node.styled_like
+        return model is not None and model in self.in_flow and bool(self.as_written.get(model, model.entries))
 
     def _document(self) -> None:
         self._next()
@@ -112,12 +128,12 @@ class Parsed:
         text, style, end = event.value, event.style, event.end_mark.index
         if not style:
             if "#" in text:
-                self._hashes.append((start, end))
+                self._hashes.append((past_properties(self.text, start), end))
             return Scalar(resolve(text) if event.implicit[0] or _is_typed(event) else text, start, end)
-        body = start
+        body = head = past_properties(self.text, start)
         if style in "|>":
-            body = self.text.find("\n", self.text.index(style, start), end) + 1 or end
-            if "+" not in self.text[start:body].partition("#")[0]:
+            body = self.text.find("\n", head, end) + 1 or end
+            if "+" not in self.text[head:body].partition("#")[0]:
                 end = start + len(self.text[start:end].rstrip())
         self.literal_ends.append(end)
         if "#" in text:
@@ -136,8 +152,11 @@ class Parsed:
             else:
                 name = self._node(event, depth)[0]
                 if not isinstance(name, Scalar):
-                    raise ParseError("a key must be a string", start)
+                    is_template = self.text.startswith("{{", start - 1)
+                    raise ParseError("`{{` starts a template" if is_template else "a key must be a string", start)
                 key = str(name.value)
+            if self._has_explicit_keys and self.text.startswith("? ", start - 2):
+                start -= 2  # `? key`, as libraries write a long key
             value, value_start, end = self._node(next_event(), depth)
             keys.add(key)
             entries.append(Entry(key, value, start, key_end, value_start, end))

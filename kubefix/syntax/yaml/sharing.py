@@ -5,39 +5,45 @@ another. An alias stays if its anchor ends up with the data that it needs; other
 """
 
 from kubefix.syntax.yaml.parse import Parsed, merged_mappings
-from kubefix.tree.nodes import Collection, Entry, Mapping, Node, Sequence, duplicate, same
+from kubefix.tree.nodes import NOWHERE, Collection, Entry, Mapping, Node, Scalar, Sequence, duplicate, same
 
 
 def as_spelled(root: Node, parsed: Parsed) -> Node:
     """The tree to hand to a writer."""
-    return _Speller(parsed).node(root) if parsed.anchored or parsed.as_written else root
+    return _Speller(parsed).node(root)
 
 
 class _Speller:
     def __init__(self, parsed: Parsed) -> None:
         self.parsed = parsed
+        self.shares = bool(parsed.anchored or parsed.as_written)
         self.final: dict[Node, Node] = {}  # what each anchor holds in the new text, so far
-        self.placed: set[Entry] = set()
+        self.placed: set[Entry | Collection] = set()
 
-    def node(self, node: Node) -> Node:
-        if not isinstance(node, Collection):
+    def node(self, node: Node, in_flow: bool = False) -> Node:
+        if not isinstance(node, Collection) or (node.parsed is node and not self.shares):
             return node
         original = node.parsed
+        if original in self.placed and self.shares:
+            return duplicate(node)
+        in_flow = in_flow or self.parsed.stays_in_flow(node)
         written = self.parsed.as_written.get(original) if original else None
+        self.placed.update([original] if original else ())
         if not isinstance(node, Mapping) or original is None or written is None:
-            return node.with_entries([self.entry(entry) for entry in node.entries])
-        entries = self.with_hidden(node, original, written)
+            return node.with_entries([self.entry(entry, in_flow) for entry in node.entries])
+        entries = self.with_hidden(node, original, written, in_flow)
         if node is original and tuple(entries) == written:
             return node
         spelled = Mapping(entries, node.start, node.end)
         spelled.origin = node.parsed
         return spelled
 
-    def entry(self, entry: Entry) -> Entry:
+    def entry(self, entry: Entry, in_flow: bool) -> Entry:
         parsed = entry.parsed
         if parsed is None:
-            return entry.with_value(self.node(entry.value))
-        if parsed in self.placed:
+            return entry.with_value(self.node(entry.value, in_flow))
+        # Text cannot move between block and flow style, so its anchors and comments stay behind.
+        if parsed in self.placed or (parsed in self.parsed.flow_entries) != in_flow:
             return Entry(entry.key, duplicate(entry.value))
         self.placed.add(parsed)
         if parsed.value_start != parsed.value.start:
@@ -45,12 +51,14 @@ class _Speller:
             if anchor is not None and same(anchor, entry.value):
                 return parsed.with_key(entry.key)
             return entry.with_value(duplicate(entry.value))
-        spelled = entry.with_value(self.node(entry.value))
-        if parsed.value in self.parsed.anchored:
+        value = self.node(entry.value, in_flow)
+        if parsed.value in self.parsed.anchored and _keeps_anchor(parsed.value, value):
             self.final[parsed.value] = entry.value
-        return spelled
+        return entry.with_value(value)
 
-    def with_hidden(self, node: Mapping, original: Collection, written: tuple[Entry, ...]) -> list[Entry]:
+    def with_hidden(
+        self, node: Mapping, original: Collection, written: tuple[Entry, ...], in_flow: bool
+    ) -> list[Entry]:
         """A mapping's entries, with its merge keys and the duplicates that its own keys override."""
         keys = {entry.key for entry in node.entries}
         staying = {entry.key for entry in node.entries if entry.parsed in written}
@@ -68,24 +76,33 @@ class _Speller:
                 continue
             # An override goes after the merge key, since go-yaml lets whichever comes last win.
             while hidden and (hidden[0].start < entry.start if is_own else entry.key in inherited):
-                entries.append(self.hidden(hidden.pop(0)))
-            entries.append(self.entry(entry))
-        return entries + [self.hidden(entry) for entry in hidden]
+                entries.append(self.hidden(hidden.pop(0), in_flow))
+            entries.append(self.entry(entry, in_flow))
+        return entries + [self.hidden(entry, in_flow) for entry in hidden]
 
-    def hidden(self, entry: Entry) -> Entry:
-        if entry.value in self.parsed.anchored and entry.value_start == entry.value.start:
-            self.final[entry.value] = entry.value
-        return entry
+    def hidden(self, entry: Entry, in_flow: bool) -> Entry:
+        """A merge key's aliases stay even where their anchors changed: the overrides make up for that."""
+        return entry if merged_mappings(entry) and not _is_inline(entry) else self.entry(entry, in_flow)
 
     def inherited(self, merges: list[Entry]) -> dict[str | None, Node] | None:
         """The fields that these merge keys bring in from the new text, or None if an anchor is gone."""
         fields: dict[str | None, Node] = {}
         for merge in merges:
             for mapping in merged_mappings(merge):
-                is_inline = merge.start < mapping.start and not isinstance(merge.value, Sequence)
-                source = mapping if is_inline else self.final.get(mapping)
+                source = mapping if _is_inline(merge) else self.final.get(mapping)
                 if not isinstance(source, Mapping):
                     return None
                 for entry in source.entries:
                     fields.setdefault(entry.key, entry.value)
         return fields
+
+
+def _is_inline(merge: Entry) -> bool:
+    return merge.value_start == merge.value.start and not isinstance(merge.value, Sequence)
+
+
+def _keeps_anchor(old: Node, new: Node) -> bool:
+    """Whether the writers edit the old value where it stands."""
+    if isinstance(old, Collection) and isinstance(new, Collection):
+        return new is old or (new.parsed is old and bool(new.entries and old.entries))
+    return new is old or (isinstance(old, Scalar) and isinstance(new, Scalar) and new.start == NOWHERE)
