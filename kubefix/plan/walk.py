@@ -19,8 +19,9 @@ Ignores = tuple[tuple[str, "GitIgnoreSpec"], ...]  # each with the absolute fold
 
 @dataclass
 class Found:
+    paths: list[Path] = field(default_factory=list)  # as they stood on the command line
     files: list[Path] = field(default_factory=list)
-    named: set[Path] = field(default_factory=set)  # those that stood on the command line
+    named: set[Path] = field(default_factory=set)  # the files among `paths`
     closed: list[tuple[Path, str]] = field(default_factory=list)  # folders that cannot be listed, and why
 
 
@@ -34,9 +35,9 @@ def find_files(paths: Iterable[Path], exclude: tuple[str, ...], exclude_from: Pa
 
     The patterns start from `exclude_from`, or else from the current folder or the one that is walked.
     """
-    found = Found()
+    found = Found(list(paths))
     seen: set[str] = set()
-    for path in paths:
+    for path in found.paths:
         if not path.exists():
             raise UsageError(f"{path}: no such file or folder.")
         real = path.resolve()

@@ -1,7 +1,13 @@
 """Lines, columns and edits in source text."""
 
+import re
+from bisect import bisect_right
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
+
+_BLANKS = re.compile(r"[ \t]*")
+_LONG_LINE = 2000
 
 
 class Edit(NamedTuple):
@@ -21,7 +27,17 @@ def apply_edits(text: str, edits: Iterable[Edit]) -> str:
 
 
 def line_start(text: str, position: int) -> int:
-    return text.rfind("\n", 0, position) + 1
+    start = text.rfind("\n", max(0, position - _LONG_LINE), position) + 1
+    if start or position <= _LONG_LINE:
+        return start
+    # Minified JSON is one line, which would be searched again for every field.
+    starts = line_starts(text)
+    return starts[bisect_right(starts, position) - 1]
+
+
+@lru_cache(maxsize=2)
+def line_starts(text: str) -> list[int]:
+    return [0, *(match.end() for match in re.finditer("\n", text))]
 
 
 def next_line(text: str, position: int) -> int:
@@ -40,8 +56,8 @@ def split_lines(text: str) -> list[str]:
 
 def indentation(text: str, position: int) -> str:
     """The leading white space of the line that holds this position."""
-    line = text[line_start(text, position) : position + 1]
-    return line[: len(line) - len(line.lstrip(" \t"))]
+    blanks = _BLANKS.match(text, line_start(text, position), position + 1)
+    return blanks[0] if blanks else ""
 
 
 def newline_of(text: str) -> str:

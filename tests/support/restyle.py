@@ -173,7 +173,7 @@ class Style:
 
 
 def _is_part(base, data):
-    return isinstance(base, dict) and base and all(json.dumps(data.get(key)) == json.dumps(base[key]) for key in base)
+    return isinstance(base, dict) and base and json.dumps(base) == json.dumps({k: data[k] for k in base if k in data})
 
 
 def _parts(data):

@@ -146,7 +146,8 @@ class Layout:
 
     def _moved(self, node: Scalar | Opaque, text: str, prefix: str) -> str:
         line = self.lines.view[line_start(self.text, node.start) : node.start]
-        old = len(line) - len(line.lstrip(" -"))
+        is_item = line.strip() and not line.strip(" -")
+        old = line.rindex("-") if is_item else len(line) - len(line.lstrip(" -"))
         return self.lines.shifted(" " * old + text, old, len(prefix) - old)[len(prefix) :]
 
     def _step(self, node: Node) -> int:

@@ -16,7 +16,7 @@ from kubefix.syntax.yaml.splice import splice
 from kubefix.tree.nodes import Collection, Mapping, Node, Scalar
 
 # As in kubectl, a marker at the start of a line ends a document whatever stands before it.
-_MARKER = re.compile(r"^\ufeff?(?:(?:%[A-Z][^\n]*\n(?:#[^\n]*\n)*)*(---)|\.\.\.)(?=\s|\Z)", re.MULTILINE)
+_MARKER = re.compile(r"^\ufeff?(?:(?:%[A-Z][^\n]*\n(?:#[^\n]*\n)*){0,9}(---)|\.\.\.)(?=\s|\Z)", re.MULTILINE)
 _BYTE_ORDER_MARK = re.compile(r"(?:---[ \t]*\r?\n)?\ufeff")
 _SPACE = re.compile(r"\s*")
 

@@ -48,7 +48,7 @@ class FlowWriter(BraceWriter):
         return text
 
     def interior(self, node: Collection) -> int:
-        return node.start + len(split_properties(self.text[node.start : node.end])[0]) + 1
+        return past_properties(self.text, node.start) + 1
 
     def written(self, node: Collection) -> tuple[Entry, ...]:
         return self._parsed.as_written.get(node, node.entries)

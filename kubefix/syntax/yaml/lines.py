@@ -24,7 +24,7 @@ class Lines:
 
     def __init__(self, text: str, view: str, neighbours: str = "") -> None:
         """`neighbours` is the rest of the file, which shows its style where this document does not."""
-        self.newline = newline_of(text if "\n" in text else neighbours)
+        self.newline = newline_of(text if "\n" in text else neighbours[:_SAMPLE])
         self.is_terminated = text.endswith("\n")
         ending = "" if self.is_terminated else self.newline
         self.text = text + ending

@@ -22,8 +22,11 @@ from kubefix.syntax.document import ParseError
 from kubefix.syntax.yaml.scalars import resolve
 from kubefix.tree.nodes import SPREAD, Collection, Entry, Mapping, Node, Scalar, Sequence
 
-MAX_DEPTH = 200
+MAX_DEPTH = 128
 MAX_ALIASED_NODES = 1_000_000
+MAX_ALIASED_PER_CHARACTER = 20
+_CHARACTERS_PER_NODE = 100  # a long string counts as many nodes
+_TOO_DEEP = f"nesting is deeper than the limit of {MAX_DEPTH} levels"
 MERGE = "<<"
 # The parser refuses these characters or takes them for line breaks, and knows no surrogate pairs.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
@@ -56,7 +59,7 @@ class Parsed:
         self.literal_ends: list[int] = []  # of quoted and block scalars
         self._hashes: list[tuple[int, int]] = []
         self._anchors: dict[str, Node] = {}
-        self._sizes: dict[Node, int] = {}
+        self._extents: dict[Node, tuple[int, int]] = {}
         self._aliased = 0
         self._has_explicit_keys = "? " in text
         self.root: Node = Scalar(None, 0, 0)
@@ -112,9 +115,9 @@ class Parsed:
         if kind is ScalarEvent:
             node = self._scalar(event, start)
         elif kind is AliasEvent:
-            return self._alias(event), start, event.end_mark.index
-        elif depth > MAX_DEPTH:
-            raise ParseError(f"nesting is deeper than the limit of {MAX_DEPTH} levels", start)
+            return self._alias(event, depth), start, event.end_mark.index
+        elif depth >= MAX_DEPTH:
+            raise ParseError(_TOO_DEEP, start)
         else:
             node = self._mapping(event, depth + 1) if kind is MappingStartEvent else self._sequence(event, depth + 1)
             if event.flow_style:
@@ -174,21 +177,26 @@ class Parsed:
             entries.append(Entry(None, value, start, start, start, end))
         return Sequence(entries, opening.start_mark.index, event.end_mark.index if opening.flow_style else end)
 
-    def _alias(self, event: Any) -> Node:
-        node = self._anchors.get(event.anchor)
+    def _alias(self, event: Any, depth: int) -> Node:
+        node, start = self._anchors.get(event.anchor), event.start_mark.index
         if node is None:
-            raise ParseError("an alias refers to no earlier anchor of its document", event.start_mark.index)
-        self._aliased += self._size(node)
-        if self._aliased > MAX_ALIASED_NODES:
-            raise ParseError(f"aliases expand past the limit of {MAX_ALIASED_NODES:,} nodes", event.start_mark.index)
+            raise ParseError("an alias refers to no earlier anchor of its document", start)
+        size, height = self._extent(node)
+        self._aliased += size
+        if self._aliased > (limit := min(MAX_ALIASED_NODES, MAX_ALIASED_PER_CHARACTER * len(self.text))):
+            raise ParseError(f"aliases expand past the limit of {limit:,} nodes for this document", start)
+        if depth + height > MAX_DEPTH:
+            raise ParseError(_TOO_DEEP, start)
         return node
 
-    def _size(self, node: Node) -> int:
+    def _extent(self, node: Node) -> tuple[int, int]:
+        """How many nodes and levels this one has with its aliases written out."""
         if not isinstance(node, Collection):
-            return 1
-        if node not in self._sizes:
-            self._sizes[node] = 1 + sum(self._size(entry.value) for entry in node.entries)
-        return self._sizes[node]
+            return 1 + (node.end - node.start) // _CHARACTERS_PER_NODE, 0
+        if node not in self._extents:
+            sizes, heights = zip((0, 0), *(self._extent(entry.value) for entry in node.entries), strict=True)
+            self._extents[node] = 1 + sum(sizes), 1 + max(heights)
+        return self._extents[node]
 
 
 def _is_typed(event: Any) -> bool:

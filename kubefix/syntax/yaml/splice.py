@@ -1,11 +1,14 @@
 """Turns laid-out pieces into edits: what keeps its order is edited where it stands, and the rest moves."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
 from kubefix.syntax.text import Edit, next_line
 from kubefix.syntax.yaml.block import Layout, Piece
 from kubefix.tree.nodes import NOWHERE
+
+_BLOCK_SCALAR = re.compile(r"\s[|>][-+\d]*(?:[ \t]+#.*)?\s*\n")
 
 
 def splice(layout: Layout, start: int, end: int, taken: list[Piece] | None = None) -> list[Edit]:
@@ -20,6 +23,7 @@ def splice(layout: Layout, start: int, end: int, taken: list[Piece] | None = Non
     edits: list[Edit] = []
     pending: list[Piece] = []
     position = start
+    above = Piece("")
     for index, piece in enumerate(pieces):
         if index not in staying:
             pending.append(piece)
@@ -29,13 +33,13 @@ def splice(layout: Layout, start: int, end: int, taken: list[Piece] | None = Non
         while pending and pending[-1].column < (parents[0] if parents else piece).column and _opens(pending[-1]):
             parents.insert(0, pending.pop())
         edits += _insertion(position, pending)
-        edits += _cleared(layout, position, piece.start, carried)
+        edits += _cleared(layout, position, piece.start, carried, pending[-1] if pending else above)
         text = "".join(parent.text for parent in parents) + piece.text
         if text != layout.text[piece.start : piece.end]:
             edits.append(Edit(piece.start, piece.end, text))
-        pending, position = [], piece.end
+        pending, position, above = [], piece.end, piece
     edits += _insertion(position, pending)
-    return edits + list(_cleared(layout, position, end, carried))
+    return edits + list(_cleared(layout, position, end, carried, pending[-1] if pending else above))
 
 
 def _opens(piece: Piece) -> bool:
@@ -68,7 +72,7 @@ def _longest_run(pieces: list[Piece]) -> set[int]:
     return run
 
 
-def _cleared(layout: Layout, position: int, end: int, carried: list[tuple[int, int]]) -> Iterator[Edit]:
+def _cleared(layout: Layout, position: int, end: int, carried: list[tuple[int, int]], above: Piece) -> Iterator[Edit]:
     """Removes the fields between two pieces that stay. The comments of dropped fields remain."""
     text, view, comments = layout.text, layout.lines.view, layout.parsed.comments
     while position < end:
@@ -81,7 +85,12 @@ def _cleared(layout: Layout, position: int, end: int, carried: list[tuple[int, i
             index = bisect_left(comments, (position,))
             comment = min(comments[index][0], line_end) if index < len(comments) else line_end
             content = view[position:comment]
-            if content.strip():
+            if comment < line_end:
                 indent = content[: len(content) - len(content.lstrip())]
-                yield Edit(position, comment, indent if comment < line_end else "")
+                if _BLOCK_SCALAR.search(above.text):  # which would take in a comment that stands deeper
+                    indent = indent[: max(0, above.column - 2)]
+                if indent != content:
+                    yield Edit(position, comment, indent)
+            elif content.strip():
+                yield Edit(position, line_end, "")
         position = line_end
