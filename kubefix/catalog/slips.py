@@ -2,11 +2,11 @@
 
 import re
 
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import OSA, Postfix, Prefix
 
 CASE, SLIP, MISTAKE, GUESS = 0.25, 1.0, 1.5, 2.0  # letter case; one key; a label or suffix; no likeness at all
 _PUBLIC_SUFFIXES = {"io", "com", "org", "net", "dev", "sh", "co", "ai", "app", "cloud", "aws", "us", "de", "info"}
-_NOBODYS_LABELS = {"k8s", "x-k8s", "kubernetes", "api", "apis", "www", *_PUBLIC_SUFFIXES}
+_NOBODYS_LABELS = {"k8s", "x-k8s", "kubernetes", "api", "apis", "crd", "core", "v1", "www", *_PUBLIC_SUFFIXES}
 _KUBERNETES_DOMAIN = re.compile(r"\.(?:k8s|kubernetes)\.io$")
 _LONG = 8  # a word of this length is still recognised after two slips
 # Such a version may well exist in a release that the tables lack.
@@ -22,12 +22,13 @@ def one_slip(written: str, real: str) -> float | None:
 
 
 def word_cost(written: str, real: str) -> float | None:
-    """Two slips count only in a long word, and never where they add or drop a part, as in `azmonitoring`."""
+    """Two slips count only in a long word, and only apart: side by side they make another, as in `azmonitoring`."""
     cost = one_slip(written, real)
     one, other = written.lower(), real.lower()
-    if cost is not None or len(real) < _LONG or one in other or other in one:
+    if cost is not None or len(real) < _LONG or OSA.distance(one, other, score_cutoff=2) > 2:
         return cost
-    return 2 * SLIP if OSA.distance(one, other, score_cutoff=2) == 2 else None
+    alike = Prefix.similarity(one, other) + Postfix.similarity(one, other)
+    return 2 * SLIP if max(len(one), len(other)) - alike > 2 else None
 
 
 def group_cost(written: str, real: str) -> float | None:
@@ -44,6 +45,19 @@ def group_cost(written: str, real: str) -> float | None:
         return None
     total = sum(filter(None, costs))
     return total if total <= 2 * SLIP and len(real) >= 2 * _LONG - 2 else None
+
+
+def foreign_label(written: str, real: str) -> str:
+    """The extra label, if it may be the name of a subproject or a fork."""
+    ours, theirs = written.lower().split("."), real.split(".")
+    extras = (label for index, label in enumerate(ours) if _without(ours, index) == theirs)
+    return next((label for label in extras if label not in _NOBODYS_LABELS and label not in theirs), "")
+
+
+def lacks_owner(written: str, real: str) -> bool:
+    """Whether the label that names the project is gone, so that what is left is another domain."""
+    theirs = real.split(".")
+    return len(theirs) > 2 and theirs[-2] not in _NOBODYS_LABELS and written.split(".") == [*theirs[:-2], theirs[-1]]
 
 
 def _lacks_labels(written: list[str], real: list[str]) -> bool:

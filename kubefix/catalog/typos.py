@@ -10,7 +10,17 @@ from kubefix.catalog.apis import group_of, join_api_version, version_of
 from kubefix.catalog.known import Nature, has_nature
 from kubefix.catalog.listing import Resource
 from kubefix.catalog.names import Names
-from kubefix.catalog.slips import GUESS, MISTAKE, PLAUSIBLE_VERSION, SLIP, group_cost, one_slip, word_cost
+from kubefix.catalog.slips import (
+    GUESS,
+    MISTAKE,
+    PLAUSIBLE_VERSION,
+    SLIP,
+    foreign_label,
+    group_cost,
+    lacks_owner,
+    one_slip,
+    word_cost,
+)
 
 _FOR_NO_GROUP = {"", "core", "core.k8s.io", "api", "k8s", "k8s.io", "kubernetes", "kubernetes.io"}
 _LAST_VERSION = re.compile(r"v\d+(?:(?:alpha|beta)\d+)?(?=\W*$)")
@@ -41,7 +51,8 @@ def suggest(names: Names, api_version: str, kind: str) -> list[Candidate]:
         found = [_doubted(names, group, each) for each in _in_other_groups(names, group, version, kind)]
     if api_version.count("/") != 1 or not (names.is_real_group(group) or found):
         found += _misplaced_slash(names, api_version, kind)
-    return _ranked(names, found)
+    is_right = any((each.api_version, each.kind) == (api_version, kind) for each in found)
+    return [] if is_right else _ranked(names, found)
 
 
 def is_listed(names: Names, candidate: Candidate) -> bool:
@@ -63,7 +74,8 @@ def _ranked(names: Names, found: list[Candidate]) -> list[Candidate]:
         return not is_listed(names, candidate)
 
     best: dict[tuple[str, str], Candidate] = {}
-    for candidate in sorted(found, key=lambda each: (each.cost, is_absent(each), each.api_version, each.kind)):
+    newest_first = sorted(found, key=lambda each: (version_of(each.api_version), each.api_version), reverse=True)
+    for candidate in sorted(newest_first, key=lambda each: (each.cost, is_absent(each))):
         best.setdefault((candidate.api_version, candidate.kind), candidate)
     ranked = list(best.values())
     close = [each for each in ranked if each.cost < ranked[0].cost + _CLEAR_LEAD]
@@ -176,10 +188,15 @@ def _misplaced_slash(names: Names, api_version: str, kind: str) -> Iterator[Cand
 
 
 def _doubted(names: Names, group: str, candidate: Candidate) -> Candidate:
-    """A sibling in a large family of groups, or a likelier group whose kinds are unknown, leaves room for doubt."""
-    if has_nature(Nature.FAMILY, group, candidate.kind):
+    """Says where the written group may be a real one that no table has, or a typo of one whose kinds are unknown."""
+    real, kind = candidate.resource.group, candidate.kind
+    label = foreign_label(group, real)
+    is_subproject = label and (names.is_built_in(candidate.resource) or group.lower().startswith(f"{label}."))
+    if (is_subproject and not label.startswith(kind.lower()[:-1])) or has_nature(Nature.FAMILY, group, kind):
         return replace(candidate, doubt=f"{group} may be a real group of the same project.")
+    if lacks_owner(group, real) and kind.istitle():  # a kind of one word, which anyone may choose
+        return replace(candidate, doubt=f"{group} may be someone's own group.")
     for other in sorted(names.groups) if candidate.cost > SLIP and not names.is_built_in(candidate.resource) else ():
-        if one_slip(group, other) and other != candidate.resource.group and not names.in_group(other):
+        if one_slip(group, other) and other != real and not names.in_group(other):
             return replace(candidate, doubt=f"The real group {other} is closer still.")
     return candidate

@@ -72,6 +72,8 @@ class Case:
             return by_hand
         risks = dict.fromkeys(Step(f.next_step) for f in left if f.safety is Safety.UNSAFE and f.next_step)
         flags = [*self._target_flags(), *options, *(word for rule in rules for word in ("--unsafe-rule", rule))]
+        if any(listing.origin == PASTE for listing in self.engine.catalog.listings):
+            text, flags = f"{text} First save the pasted text as kinds.txt.", [*flags, "--kinds", "kinds.txt"]
         steps = (Step(text, command("kubefix", "rewrite", *flags, *self._paths())), *risks, *by_hand)
         if any(is_generated(mention.file) for mention in self.mentions):
             return (*steps, Step("cdk.tf.json is generated, so fix its source and synthesize it again.", "cdktf synth"))

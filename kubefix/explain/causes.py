@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from kubefix.catalog.apis import KUBERNETES, group_of, version_of
-from kubefix.explain.case import PASTE, Case, command
+from kubefix.catalog.apis import KUBERNETES, version_of
+from kubefix.explain.case import Case, command
 from kubefix.explain.model import Cause, Diagnosis, Form, Step
 from kubefix.explain.remedies import SETTLE, installing, ordering, refreshing
 from kubefix.findings import CRD_ORDER, TYPO, Safety
@@ -132,10 +132,7 @@ def _mistyped(case: Case) -> Diagnosis | None:
     is_safe = typo.remark.safety is Safety.SAFE
     steps: tuple[Step, ...] = (Step(typo.remark.next_step),)
     if typo.api_version:
-        # A listing that came with the error is not there for the next command.
-        listing = case.engine.catalog.lists_kind(group_of(typo.api_version), typo.kind).listing
-        is_pasted = listing is not None and listing.origin == PASTE
-        steps = case.rewriting("Repair the name.", unsafe=(TYPO,) if is_pasted or not is_safe else ())
+        steps = case.rewriting("Repair the name.", unsafe=() if is_safe else (TYPO,))
     summary = "The name is mistyped." if is_safe else "The name is probably mistyped."
     return Diagnosis(Cause.MISTYPED, summary, (message,), steps, None if is_safe else SETTLE)
 

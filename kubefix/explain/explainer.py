@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from kubefix.catalog.catalog import build_catalog
+from kubefix.catalog.listing import Extent
 from kubefix.catalog.local import LocalCrds
 from kubefix.catalog.pastes import read_paste
 from kubefix.engine.engine import Engine
@@ -18,13 +20,11 @@ from kubefix.plan.walk import find_files
 
 
 def explain(engine: Engine, text: str, roots: tuple[Path, ...]) -> list[Explanation]:
-    """Output of `kubectl get crd` and the like counts as evidence where it is pasted along with the error."""
     files = find_files(roots, engine.settings.exclude, engine.settings.exclude_from).files
     failures = find_failures(text)
     if not failures:
         return []
-    catalog = replace(engine.catalog, listings=(*engine.catalog.listings, *read_paste(text, PASTE)))
-    engine = Engine(engine.book, catalog, engine.settings).reading(LocalCrds(files))
+    engine = _with_pasted_listings(engine, text).reading(LocalCrds(files))
     objects = find_objects(engine, roots)
     located = {failure: places_of(failure, mentions, objects) for failure, mentions in failures.items()}
     findings = make_plan(engine, roots).findings if any(located.values()) else []
@@ -35,6 +35,14 @@ def explain(engine: Engine, text: str, roots: tuple[Path, ...]) -> list[Explanat
             if diagnosis := diagnose(case):
                 explanations.append(Explanation(named, case.mentions, places, diagnosis))
     return explanations
+
+
+def _with_pasted_listings(engine: Engine, text: str) -> Engine:
+    """Output of `kubectl get crd` and the like is evidence. A stray apiVersion on a line of its own is none."""
+    book, settings = engine.book, engine.settings
+    pasted = (each for each in read_paste(text, PASTE) if not each.api_versions or each.extent is not Extent.SOME)
+    listings = (*engine.catalog.listings, *pasted)
+    return Engine(book, build_catalog(book.apis, book.newest, settings.target, settings.current, listings), settings)
 
 
 def _by_api(failure: Failure, places: list[Place]) -> Iterator[tuple[Failure, tuple[Place, ...]]]:

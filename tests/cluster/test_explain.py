@@ -1,0 +1,234 @@
+import json
+import shlex
+import shutil
+import textwrap
+
+import pytest
+import yaml
+
+from kubefix.explain.errors import find_failures
+from tests.cluster.support import crd, manifest, snapshot
+from tests.support.golden import GOLDEN
+from tests.support.run import kubefix, read_tree, write_tree
+
+NO_MATCH = 'no matches for kind "CronJob" in version "batch/v1beta1"'
+CRON_JOB = ("CronJob", "batch", "v1beta1")
+ISSUER = ("Issuer", "cert-manager.io", "v1")
+WORDINGS = {
+    "kubectl": (f'error: resource mapping not found for name: "a" namespace: "" from "a.yaml": {NO_MATCH}', CRON_JOB),
+    "old kubectl": (
+        'error: unable to recognize "a.yaml": no matches for batch/, Kind=CronJob',
+        ("CronJob", "batch", None),
+    ),
+    "core group": ('no matches for kind "Job" in version "v1"', ("Job", "", "v1")),
+    "several versions": ('no matches for kind "CronJob" in versions ["batch/v1beta1"]', CRON_JOB),
+    "client scheme": ('no kind "CronJob" is registered for version "batch/v1beta1" in scheme "x"', CRON_JOB),
+    "helm": (
+        f'Error: unable to build kubernetes objects from release manifest: unable to recognize "": {NO_MATCH}',
+        CRON_JOB,
+    ),
+    "terraform": ('no matches for kind "Issuer" in group "cert-manager.io"', ("Issuer", "cert-manager.io", None)),
+    "kubectl provider": ("resource [cert-manager.io/v1/Issuer] isn't valid for cluster, check the APIVersion", ISSUER),
+    "argo cd": (
+        "The Kubernetes API could not find cert-manager.io/Issuer for requested resource shop/ca. Make sure",
+        ("Issuer", "cert-manager.io", None),
+    ),
+    "argo cd version": (
+        'The Kubernetes API could not find version "v1beta1" of batch/CronJob for requested resource shop/a. Version',
+        CRON_JOB,
+    ),
+    "argo cd view": ("Resource not found in cluster: cert-manager.io/v1/Issuer:ca", ISSUER),
+    "flux": (
+        "Issuer/shop/ca dry-run failed: failed to get API group resources: unable to retrieve the complete list of "
+        "server APIs: cert-manager.io/v1: the server could not find the requested resource",
+        ISSUER,
+    ),
+    "controller": ("cert-manager.io/v1: no matches for cert-manager.io/v1, Resource=issuers", ISSUER),
+    "kustomize": ("no matches for Id CronJob.v1beta1.batch/a.[noNs]; failed to find unique target for patch", CRON_JOB),
+    "old kustomize": ("no matches for OriginalId batch_v1beta1_CronJob|~X|a; no matches for CurrentId", CRON_JOB),
+    "gitlab agent": ('"error":"unknown resource types: Issuer.cert-manager.io"', ("Issuer", "cert-manager.io", None)),
+}
+
+
+def wrapped(text, width, prefix=""):
+    return "\n".join(
+        prefix + line for line in textwrap.wrap(text, width, break_on_hyphens=False, break_long_words=False)
+    )
+
+
+DISGUISES = {
+    "plain": lambda text: text,
+    "colour": lambda text: " ".join(f"\x1b[31m{word}\x1b[0m" for word in text.split()),
+    "json": lambda text: json.dumps({"level": "error", "msg": f"\x1b[1m{wrapped(text, 50)}\n"}),
+    "json twice": lambda text: json.dumps({"log": json.dumps({"msg": text})}),
+    "yaml status": lambda text: yaml.safe_dump({"conditions": [{"message": text}]}, width=40),
+    "box": lambda text: wrapped(text, 30, "shop-prod  │ ").replace("\n", "\r\n"),
+    "ci prefix": lambda text: wrapped(f"Run failed with this: {text}", 25, "2024-05-01T10:00:01.1234567Z [deploy] "),
+    "quoted": lambda text: wrapped(text, 30, "> "),
+    "smart quotes": lambda text: text.replace(' "', " \u201c").replace('" ', "\u201d "),
+    "repeated": lambda text: f"{text}\nretrying\n" * 3,
+}
+
+
+def apis(text):
+    return [(failure.kind, failure.group, failure.version) for failure in find_failures(text)]
+
+
+def explain(folder, text, *options):
+    result = kubefix("explain", "--format=json", *options, cwd=folder, stdin=text)
+    assert result.code == 1, result.err
+    return json.loads(result.out)["failures"]
+
+
+def commands(failure):
+    return [step["command"] for step in failure["steps"] if step["command"]]
+
+
+def refusal(api_version, kind):
+    return f'error: no matches for kind "{kind}" in version "{api_version}"\nensure CRDs are installed first\n'
+
+
+@pytest.mark.parametrize("disguise", DISGUISES)
+@pytest.mark.parametrize("tool", WORDINGS)
+def test_every_wording_is_read_in_every_disguise(tool, disguise):
+    text, api = WORDINGS[tool]
+    assert apis(DISGUISES[disguise](text)) == [api]
+
+
+@pytest.mark.parametrize("tool", ["kubectl", "terraform", "kubectl provider", "gitlab agent"])
+def test_a_terminal_may_wrap_within_any_word(tool):
+    text, api = WORDINGS[tool]
+    assert {tuple(apis(f"{text[:at]}\n{text[at:]}")) for at in range(len(text))} == {(api,)}
+
+
+def test_failures_are_told_apart_and_repeats_counted(tmp_path):
+    text = 'unknown resource types: Issuer.cert-manager.io,Basket.shop.test"\n' + f"{NO_MATCH}\n" * 2
+    assert [(each["kind"], each["count"]) for each in explain(tmp_path, text)] == [
+        ("Issuer", 1),
+        ("Basket", 1),
+        ("CronJob", 2),
+    ]
+
+
+@pytest.mark.parametrize(
+    "text", ["", "deployment.apps/shop created\n", "Resource not found in cluster: apps/v1/Deployment:a"]
+)
+def test_text_without_such_an_error_gets_a_plain_answer(text):
+    result = kubefix("explain", stdin=text)
+    assert (result.code, result.out.startswith("The text holds no error")) == (0, True)
+
+
+CLUSTER = snapshot({"v1": ["Pod"], "shop.test/v1": ["Basket"]}, "v1.25.3")
+
+
+@pytest.mark.parametrize(
+    ("api_version", "kind", "alone", "with_cluster"),
+    [
+        ("batch/v1beta1", "CronJob", "removed-api", "removed-api"),
+        ("policy/v1beta1", "PodSecurityPolicy", "removed-api", "removed-api"),
+        ("app/v1", "Deployment", "mistyped-name", "mistyped-name"),
+        ("monitoring.coreos.com/v1", " PodMonitor", "mistyped-name", "mistyped-name"),
+        ("shp.test/v1", "Basket", "undecided", "mistyped-name"),
+        ("velero.io/v1", "Backup", "undecided", "crd-missing"),
+        ("shop.test/v2", "Basket", "undecided", "version-missing"),
+        ("shop.test/v1", "Basket", "undecided", "stale-client"),
+        ("v1", "Pod", "undecided", "stale-client"),
+        ("flowcontrol.apiserver.k8s.io/v1", "FlowSchema", "undecided", "version-missing"),
+    ],
+)
+def test_causes_are_told_apart(tmp_path, api_version, kind, alone, with_cluster):
+    write_tree(tmp_path, {"cluster.json": CLUSTER})
+    [unaided] = explain(tmp_path, refusal(api_version, kind))
+    [aided] = explain(tmp_path, refusal(api_version, kind), "--kinds", "cluster.json")
+    assert (unaided["cause"], aided["cause"]) == (alone, with_cluster)
+    assert alone != "undecided" or "kubectl api-resources" in unaided["settle"]["command"]
+
+
+def test_a_crd_in_the_same_apply_comes_too_late(tmp_path):
+    files = {"k8s/crd.yaml": yaml.safe_dump(crd("shop.test", "Basket", "baskets", "v1"))}
+    [failure] = explain(write_tree(tmp_path, files), refusal("shop.test/v1", "Basket"), "--in", "k8s")
+    assert failure["cause"] == "crd-too-late"
+    assert (
+        "--filename=k8s/crd.yaml; kubectl wait --for=condition=Established crd/baskets.shop.test"
+        in commands(failure)[0]
+    )
+
+
+@pytest.mark.parametrize(
+    ("heading", "cause"),
+    [
+        ("UPGRADE FAILED: unable to build kubernetes objects from current release manifest", "stored-helm-release"),
+        ("UPGRADE FAILED: current release manifest contains removed kubernetes api(s)", "stored-helm-release"),
+        ("failed to delete release: [unable to build kubernetes objects for delete", "stored-helm-release"),
+        ("UPGRADE FAILED: unable to build kubernetes objects from new release manifest", "removed-api"),
+    ],
+)
+def test_a_stored_helm_release_is_told_from_the_chart(tmp_path, heading, cause):
+    entry = (
+        f'resource mapping not found for name: "a" namespace: "" from "": {NO_MATCH}\nensure CRDs are installed first, '
+    )
+    [failure] = explain(tmp_path, f"Error: {heading}: [{entry * 30}]")
+    assert failure["cause"] == cause
+    assert any("mapkubeapis" in command for command in commands(failure)) == (cause == "stored-helm-release")
+
+
+def test_the_errors_file_and_name_choose_among_objects(tmp_path):
+    two = manifest("app/v1", "Deployment", "cart") + "---\n" + manifest("app/v1", "Deployment", "web")
+    write_tree(tmp_path, {"prod/apps.yaml": two, "test/apps.yaml": two})
+    text = 'resource mapping not found for name: "web" namespace: "" from "/builds/x/prod/apps.yaml": '
+    [failure] = explain(tmp_path, text + refusal("app/v1", "Deployment"), "--in", ".")
+    assert [(place["path"], place["line"]) for place in failure["places"]] == [("prod/apps.yaml", 6)]
+
+
+def test_the_files_complete_an_error_that_names_no_kind(tmp_path):
+    write_tree(tmp_path, {"a.yaml": manifest("btach/v1", "Job")})
+    text = "failed to discover server resources for group version btach/v1: the server could not find the resource"
+    assert explain(tmp_path, text)[0]["cause"] == "undecided"
+    assert [(each["kind"], each["cause"]) for each in explain(tmp_path, text, "--in", ".")] == [
+        ("Job", "mistyped-name")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("api_version", "kind", "extra"),
+    [
+        ("batch/v1beta1", "CronJob", ""),
+        ("secrets.com/v1alpha1", "DopplerSecret", ""),
+        ("shp.test/v1", "Basket", "NAME  CREATED AT\nbaskets.shop.test  2023-02-01T09:15:02Z\n"),
+    ],
+)
+def test_the_command_fixes_the_file(tmp_path, api_version, kind, extra):
+    before = read_tree(
+        write_tree(tmp_path, {"my $(dir)/a.yaml": manifest(api_version, kind) + "spec: {jobTemplate: {}}\n"})
+    )
+    [failure] = explain(tmp_path, refusal(api_version, kind) + extra, "--in", "my $(dir)")
+    assert read_tree(tmp_path) == before
+    (tmp_path / "kinds.txt").write_text(extra)
+
+    assert kubefix(*shlex.split(commands(failure)[0])[1:], cwd=tmp_path).code == 0
+
+    assert api_version not in (tmp_path / "my $(dir)/a.yaml").read_text()
+
+
+def test_a_terminal_does_not_obey_pasted_text():
+    assert "\x07" not in kubefix("explain", 'no matches for kind "A\x07B" in version "x.test/v1"').out
+
+
+@pytest.mark.parametrize(
+    ("case", "options", "phrases"),
+    [
+        ("3-mistyped-group-yaml", [], ["probably mistyped", "secrets.doppler.com/v1alpha1", "secret.yaml:2"]),
+        ("3-mistyped-group-yaml", ["--kinds", "crds.txt"], ["is mistyped", "$ kubefix rewrite --kinds crds.txt .\n"]),
+        ("4-unknown-crd", [], ["(3 times)", "project secrets-store-csi", "is stale, or it may not list CRDs"]),
+        ("4-unknown-crd", ["--kinds", "crds.txt"], ["provider.yaml:1", "Install secrets-store-csi first."]),
+        (
+            "5-crd-too-late-yaml",
+            [],
+            ["The name is right", "depends_on does not help", "kubectl_manifest", "two applies"],
+        ),
+    ],
+)
+def test_founding_errors(tmp_path, case, options, phrases):
+    shutil.copytree(GOLDEN / "founding" / case / "input", tmp_path, dirs_exist_ok=True)
+    answer = kubefix("explain", "error.txt", "--in", ".", *options, cwd=tmp_path).out
+    assert [phrase for phrase in phrases if phrase not in answer] == []
