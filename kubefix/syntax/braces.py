@@ -27,6 +27,7 @@ class Look(NamedTuple):
     last_comma: bool
     key: str  # a key as written here, to imitate
     separator: str
+    notation: str = ""  # for a language that has several
 
 
 class _Cell(NamedTuple):
@@ -72,6 +73,17 @@ class BraceWriter:
         """Whether a parsed collection or entry is in this notation, so that its text can be reused."""
         return True
 
+    def look_for(self, node: Collection, look: Look) -> Look:
+        """The look of a changed or new collection, as far as its notation allows."""
+        return look
+
+    def brackets(self, node: Collection, look: Look) -> tuple[str, str]:
+        return ("{", "}") if isinstance(node, Mapping) else ("[", "]")
+
+    def keeps_its_key(self, parsed: Entry, look: Look) -> bool:
+        """Whether a parsed entry's key and separator may stand as they are in a collection with this look."""
+        return True
+
     def reindented(self, text: str, old: str, new: str) -> str:
         """Text of several lines, moved from one indentation to another."""
         return text if old == new else re.sub(rf"\n{old}(?![\r\n])", "\n" + new, text)
@@ -92,11 +104,11 @@ class BraceWriter:
         model = node.styled_like
         if model and self.written(model) and self.is_bracketed(model):
             look = self._look(model, look)
-        return self._new(node, indent, look)
+        return self._new(node, indent, self.look_for(node, look))
 
     def _changed(self, node: Collection, parsed: Collection, indent: str, outer: Look) -> str:
         written = self.written(parsed)
-        look = self._look(parsed, outer)
+        look = self.look_for(node, self._look(parsed, outer))
         inner = indentation(self.text, written[0].start if look.multiline else written[-1].start)
         cells: list[_Cell] = []
         dropped = [entry for entry in written if entry not in self._kept]
@@ -113,7 +125,7 @@ class BraceWriter:
 
     def _new(self, node: Collection, indent: str, look: Look) -> str:
         is_mapping = isinstance(node, Mapping)
-        opening, closing = "{}" if is_mapping else "[]"
+        opening, closing = self.brackets(node, look)
         parsed = node.parsed
         inner = indent + self._step
         comments = self._comments_in(parsed.start, parsed.end) if parsed and not parsed.entries else []
@@ -159,8 +171,11 @@ class BraceWriter:
         if entry.value is parsed.value:
             value = self.reindented(old_value, old_indent, indent)
         else:
-            value = self.write(entry.value, indent, look, old_value)
-        if entry.key == parsed.key:
+            value = self._new_value(entry.value, parsed, indent, look)
+        is_shorthand = parsed.key_end > parsed.value_start
+        if not self.keeps_its_key(parsed, look) or (is_shorthand and value != old_value):
+            head = self._head(entry, look)
+        elif entry.key == parsed.key:
             head = self.text[parsed.start : parsed.value_start]
             if entry.key and value and not old_value:
                 head = head[: parsed.key_end - parsed.start] + look.separator
@@ -170,6 +185,16 @@ class BraceWriter:
         else:
             head = self._head(entry, look)
         return _Cell(lead, self.reindented(head, old_indent, indent) + value, self._trail(parsed)[0])
+
+    def _new_value(self, value: Node, parsed: Entry, indent: str, look: Look) -> str:
+        """Brackets and casts around the old value stay around one of the same type."""
+        old = parsed.value
+        if type(value) is not type(old) or not parsed.value_start <= old.start <= old.end <= parsed.end:
+            return self.write(value, indent, look, self.text[parsed.value_start : parsed.end])
+        old_indent = indentation(self.text, parsed.start)
+        inner = self.write(value, indentation(self.text, old.start), look, self.text[old.start : old.end])
+        wrapped = self.text[parsed.value_start : old.start] + inner + self.text[old.end : parsed.end]
+        return self.reindented(wrapped, old_indent, indent)
 
     def _head(self, entry: Entry, look: Look) -> str:
         return "" if entry.key is None or entry.key == SPREAD else self.key(entry.key, look) + look.separator

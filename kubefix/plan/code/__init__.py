@@ -1,9 +1,29 @@
 """Manifests that live in Terraform, TypeScript, JavaScript and Python."""
 
+from pathlib import Path
+
 from kubefix.plan.unit import Unit
 from kubefix.plan.walk import Found
+
+_TERRAFORM = (".tf", ".tofu", ".tf.json", ".tofu.json")
+_SCRIPTS = (".py", ".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs")
+
+
+def is_terraform(path: Path) -> bool:
+    return path.name.lower().endswith(_TERRAFORM)
 
 
 def code_units(found: Found) -> list[Unit]:
     """The units for source code. Files that none of them claims are tried as YAML or JSON."""
-    return []
+    terraform = [path for path in found.files if is_terraform(path)]
+    scripts = [path for path in found.files if path.name.lower().endswith(_SCRIPTS)]
+    if not terraform and not scripts:
+        return []
+    from kubefix.plan.code.scripts import plan_script
+    from kubefix.plan.code.surroundings import Surroundings
+    from kubefix.plan.code.terraform.configuration import connected
+    from kubefix.plan.code.terraform.planner import plan_terraform
+
+    around = Surroundings(scripts, found.named)
+    configurations = [Unit(plan_terraform, files, around) for files in connected(terraform)]
+    return configurations + [Unit(plan_script, (path,), around) for path in scripts]

@@ -1,0 +1,181 @@
+"""Moves a script's client classes and the bodies that it passes to them, or says what each method becomes."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+
+import libcst as cst
+
+from kubefix.engine.engine import Engine, Role
+from kubefix.engine.routes import Route
+from kubefix.findings import PYTHON_CLIENT, Remark, Safety, Severity
+from kubefix.plan.code.classes import api_class
+from kubefix.plan.code.client.library import client_class, least_client
+from kubefix.plan.code.client.renaming import renamed
+from kubefix.plan.code.client.uses import Group, Uses
+from kubefix.plan.code.conversion import Hold
+from kubefix.plan.code.editing import CodeFile
+from kubefix.plan.code.sites import Site, excusable
+from kubefix.plan.model import Outcome, Source
+from kubefix.rulebook.model import all_steps, as_tuple
+from kubefix.syntax.code.literals import LiteralDocument
+from kubefix.syntax.code.names import MODEL_CLASS, snake_case
+from kubefix.syntax.code.python import Python, last_name
+from kubefix.syntax.code.reader import Reader
+from kubefix.syntax.document import ParseError, Unwritable
+from kubefix.tree.nodes import Collection, Mapping, Node, Opaque
+
+_DEEPEST = 20  # variables within variables
+
+
+class ClientMigration:
+    def __init__(self, engine: Engine, source: Source, code: Reader) -> None:
+        assert isinstance(code, Python)
+        self.engine, self.source, self.code = engine, source, code
+        self.groups = list(Uses(engine, code).groups.values())
+
+    def prepare(self, code: Reader, sites: list[Site]) -> list[Site]:
+        """Adds the bodies whose class or call tells their API."""
+        assert isinstance(code, Python)
+        by_span = {site.span: site for site in sites}
+        added: list[Site] = []
+        for group in self.groups if code is self.code else Uses(self.engine, code).groups.values():
+            is_patching = all(not method.name.startswith(("create", "replace")) for method in group.methods)
+            for body, kind in group.bodies.items():
+                span = code.span(body)
+                if span in code.mappings and span not in by_span:
+                    document = LiteralDocument.at(code, span, {"apiVersion": group.api_version, "kind": kind})
+                    added.append(by_span.setdefault(span, Site(document, span)))
+                if span in by_span and group.methods and is_patching:
+                    by_span[span].context = replace(by_span[span].context, role=Role.PATCH)
+        for site in by_span.values():
+            raw = code.mappings.get(site.span)
+            if raw and MODEL_CLASS.fullmatch(last_name(raw)):
+                site.sampled = partial(_with_variables, code, site.span[0], 0)  # type: ignore[assignment]
+        return sorted(sites + added, key=lambda site: site.span[0])
+
+    def finish(self, file: CodeFile, old_calls: Callable[[set[str]], dict[str, Hold]]) -> Outcome:
+        holds = old_calls({group.api_version for group in self.groups})
+        file.hold(holds)
+        stuck: dict[str, str] = {}
+        for group in self.groups:
+            hold = holds.get(group.api_version)
+            if cause := hold.cause if hold else next(self._causes(group, file), ""):
+                stuck[group.api_version] = cause
+        step = "Change the classes and the object together, by hand."
+        file.hold(dict.fromkeys(stuck, Hold("It goes with client classes that must stay.", step)))
+        moving = [group for group in self.groups if group.api_version not in stuck]
+        findings = file.findings(self.source)
+        if moving:  # the lines of one object are not the whole of its fix
+            findings = [replace(finding, replacement=None) for finding in findings]
+        for group in self.groups:
+            findings += map(self.source.finding, self._remarks(group, stuck.get(group.api_version, "")))
+        return Outcome(findings, self.source.change(self._text(file, moving)))
+
+    def _text(self, file: CodeFile, groups: list[Group]) -> str:
+        names = {old: new for group in groups for old, new in group.names.items() if new}
+        text = file.text()
+        return renamed(self.code if text == self.code.text else Python(text), names) if names else text
+
+    def _causes(self, group: Group, file: CodeFile) -> Iterator[str]:
+        """The reasons for which a group cannot move."""
+        if not any(remark.fixed for remark in self._remarks(group, "")):
+            yield "It is excused."
+        for position, what in sorted((*group.obstacles, *self._leftovers(group, file))):
+            yield f"Line {self.source.line_of(position)} {what}."
+        if None in group.names.values():
+            yield "The target serves no successor."
+        for site, old, visit in file.visits():
+            if old == group.api_version and visit.migration.node is visit.before:
+                yield f"The object on line {self.source.line_of(site.span[0])} cannot be converted."
+        visited = {site.span for site, _, _ in file.visits()}
+        for site in (site for site in file.sites if site.span not in visited):
+            if site.span in map(self.code.span, group.bodies):
+                yield f"The object on line {self.source.line_of(site.span[0])} is excused."
+        if not group.methods and not group.bodies:
+            yield "The file does not show how these classes are used."
+        try:
+            self._text(file, [group])
+        except (Unwritable, ParseError) as error:
+            yield f"The shapes differ: {error}."
+
+    def _leftovers(self, group: Group, file: CodeFile) -> Iterator[tuple[int, str]]:
+        """Code outside the objects that names the old API, or touches a field which the new one lacks."""
+        code = self.code
+        fields = {name for route in group.routes.values() for name in _gone_fields(route)}
+        spans = [site.span for site in file.sites]
+        for node, parent in code.parents.items():
+            is_key = isinstance(parent, cst.Index)
+            if isinstance(node, cst.Attribute) and node.attr.value in fields and last_name(node.value) != "self":
+                is_argument = last_name(node.value) in ("args", "options", "config", "settings")
+                yield from [] if is_argument else [(code.span(node)[0], f"uses the old field {node.attr.value}")]
+            elif isinstance(node, cst.SimpleString) and not isinstance(parent, cst.Expr):
+                start, text = code.span(node)[0], node.raw_value
+                is_assigned = isinstance(parent, cst.Assign) and not isinstance(parent.targets[0].target, cst.Name)
+                if any(first <= start < last for first, last in spans):
+                    continue
+                if is_key and snake_case(text) in fields:
+                    yield start, f"uses the old field {text}"
+                elif any(name in text for name in group.names) or (is_assigned and text == group.api_version):
+                    yield start, "names the old API in a string"
+
+    def _remarks(self, group: Group, cause: str) -> list[Remark]:
+        return excusable(self.engine, self.code, group.position, partial(_remark, group, cause))
+
+
+def _with_variables(code: Python, position: int, depth: int, node: Node) -> Node:
+    """Shows the rules what a variable holds, if it is set once and to a model or a literal."""
+    if isinstance(node, Collection):
+        entries = (entry.with_value(_with_variables(code, position, depth, entry.value)) for entry in node.entries)
+        return node.with_entries(entries)
+    bindings = code.bindings_at(node.text, position) if isinstance(node, Opaque) and depth < _DEEPEST else []
+    if len(bindings) != 1 or not isinstance(bindings[0].value, cst.Call | cst.Dict | cst.List):
+        return node
+    value = _with_variables(code, position, depth + 1, code.read(bindings[0].value))
+    return node.with_sample(value) if isinstance(node, Opaque) and isinstance(value, Mapping | Collection) else node
+
+
+def _gone_fields(route: Route) -> Iterator[str]:
+    """The last key of each path that a rule moves or drops, as an attribute."""
+    for step in all_steps(route.rule.steps if route.rule else ()):
+        paths = [step.argument["from"]] if step.verb == "move" else as_tuple(step.argument) * (step.verb == "drop")
+        yield from (snake_case(re.split(r"\W+", path.rstrip("[]"))[-1]) for path in paths if path != "spec.selector")
+
+
+def _remark(group: Group, cause: str, engine: Engine) -> Remark | None:
+    routes = [route for kind in group.routes if (route := engine.router.route(group.api_version, kind))]
+    if not routes:
+        return None
+    news = [new for new in group.names.values() if new]
+    moving = [route for route in routes if route.destination]
+    least = least_client(moving, news) if moving else None
+    version = f"It needs version {least} or later of the Python client: require kubernetes>={least}." if least else ""
+    first = max(routes, key=lambda route: route.remark.severity is Severity.REMOVED).remark
+    remark = replace(first, rule=PYTHON_CLIENT, position=group.position, subject=", ".join(group.routes))
+    if not cause:
+        changes = ", ".join(f"{old} becomes {new}" for old, new in group.names.items())
+        return replace(remark, safety=Safety.SAFE, fixed=True, message=f"{first.message} {changes}.", next_step=version)
+    is_note = all(route.remark.safety is Safety.NOTE for route in routes)
+    return replace(
+        remark,
+        safety=Safety.NOTE if is_note else Safety.MANUAL,
+        message=f"{first.message} The client's classes for it stay. {cause}",
+        next_step=" ".join(dict.fromkeys(filter(None, (*_by_hand(group), version)))),
+    )
+
+
+def _by_hand(group: Group) -> Iterator[str]:
+    for name, _, _, route in group.methods:
+        successor = api_class(route.destination) if route and route.destination else ""
+        is_there = successor and hasattr(client_class(successor), name)
+        yield f"Call {successor}.{name}." if is_there else f"{name} has no successor."
+    for kind, route in group.routes.items():
+        if route.destination and not group.methods:
+            yield f"The methods for {kind} are in {api_class(route.destination)}."
+    yield from (f"{old} becomes {new}." for old, new in group.names.items() if new and not old.endswith("Api"))
+    for route in group.routes.values():
+        has_steps = route.destination and route.rule and route.rule.steps
+        yield f"For the fields, see `kubefix rules show {route.remark.rule}`." if has_steps else route.remark.next_step

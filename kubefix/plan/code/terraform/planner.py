@@ -1,0 +1,152 @@
+"""Plans the files of one configuration: first their objects, then the order in which those are applied."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from kubefix.engine.engine import Engine, Role
+from kubefix.findings import CRD_ORDER, UNSERVED, Finding, Remark, Safety
+from kubefix.plan.aside import Shelf
+from kubefix.plan.code.editing import CodeFile
+from kubefix.plan.code.generated import is_generated, point_to_source
+from kubefix.plan.code.sites import Site, excusable, is_suspect
+from kubefix.plan.code.surroundings import Surroundings
+from kubefix.plan.code.terraform import state
+from kubefix.plan.code.terraform.configuration import Configuration, File, Item
+from kubefix.plan.code.terraform.contents import Contents
+from kubefix.plan.code.terraform.kubectl import converted
+from kubefix.plan.code.terraform.ordering import Wait, order_remarks, waits
+from kubefix.plan.code.terraform.typed import typed_remark
+from kubefix.plan.model import Outcome, Source, Unreadable, unreadable, unreadable_remark
+from kubefix.plan.unit import Unit
+from kubefix.syntax.code.reader import Reader
+from kubefix.syntax.document import ParseError, Unwritable
+
+_HINTS = ("apiVersion", "kubernetes_", state.KUBECTL_MANIFEST)
+
+
+def plan_terraform(engine: Engine, unit: Unit, shelf: Shelf) -> Outcome:
+    around: Surroundings = unit.details
+    outcome, files = Outcome(), []
+    for path in unit.files:
+        try:
+            source = Source.read(path)
+            files.append(File(source, source.text, is_editable=path in around.named or not is_generated(source)))
+        except Unreadable as error:
+            outcome.add(unreadable(path, str(error)))
+    contents = Contents(engine, Configuration(files))
+    findings: dict[Source, list[Finding]] = {file.source: [] for file in files}
+    texts = {file: _plan_file(contents, file, findings[file.source]) for file in files if file.blocks(*_HINTS) or file.error}
+    ordering = _Ordering(engine, _edited(contents.configuration, texts))
+    for file in files:
+        findings[file.source] += ordering.settle(file)
+    for file in ordering.contents.configuration.files:
+        planned = Outcome(findings[file.source], file.source.change(file.text) if file.is_editable else [])
+        outcome.add(point_to_source(engine, file.source, planned, around))
+    return outcome
+
+
+def _edited(configuration: Configuration, texts: dict[File, str]) -> Configuration:
+    def edit(file: File) -> File:
+        if texts.get(file, file.text) == file.text or file.reader is None:
+            return file
+        return File(file.source, file.reader.tidied(texts[file]), file.is_editable)
+
+    return Configuration([edit(file) for file in configuration.files])
+
+
+def _plan_file(contents: Contents, file: File, findings: list[Finding]) -> str:
+    """Adds the file's findings, and returns its new text."""
+    engine, configuration, source = contents.engine, contents.configuration, file.source
+    if file.reader is None:
+        if file.error and is_suspect(engine, file.text):
+            findings.append(source.finding(unreadable_remark(str(file.error), file.error.position)))
+        return file.text
+
+    def is_used_elsewhere(name: str) -> bool:
+        others = (other for other in configuration.module(file.folder) if other is not file)
+        return any(re.search(rf"\b{re.escape(name)}\b", other.text) for other in others)
+
+    code = CodeFile(engine, file.reader, partial(_in_resources, contents, file), is_used_elsewhere)
+    findings += code.findings(source)
+    for item in (Item(file, block) for block in file.reader.blocks):
+        typed = excusable(engine, file.reader, item.block.span[0], partial(typed_remark, configuration, item))
+        findings += map(source.finding, (*typed, *_read_from_files(contents, item)))
+    return code.text()
+
+
+def _in_resources(contents: Contents, file: File, reader: Reader, sites: list[Site]) -> list[Site]:
+    """Tells each site which resource it ends up in."""
+    if reader is not file.reader:  # the file has been edited since
+        edited = File(file.source, reader.text, file.is_editable)
+        files = [edited if each is file else each for each in contents.configuration.files]
+        contents, file = Contents(contents.engine, Configuration(files)), edited
+    configuration = contents.configuration
+    instance = configuration.instances_of(file.folder)[0]
+    for block in file.blocks(*_HINTS):
+        for site in (site for site in sites if site.is_in(block.span)):
+            site.context = replace(site.context, address=instance.address(block))
+            if block.type in ("module", "output"):
+                user = instance.address(block) if block.type == "module" else "a caller"
+                site.caveat = partial(state.module_caveat, user)
+    for item in configuration.resources(file.folder, *state.MANIFEST_TYPES):
+        spans = [span for holder, span in configuration.reach(item) if holder is file]
+        for site in (site for site in sites if any(map(site.is_in, spans))):
+            is_due = any(wait.has_crd is not True for wait in waits(contents, item))
+            address, ignored = instance.address(item.block), frozenset([UNSERVED] * is_due)
+            site.context = replace(site.context, address=address, ignored=ignored)
+            if "metadata" in reader.text[slice(*site.span)]:
+                site.context = replace(site.context, role=Role.OBJECT)
+            site.caveat = partial(state.replacement_caveat, address, item.block) if _is_replaced(item) else None
+    return sites
+
+
+def _is_replaced(item: Item) -> bool:
+    """One kubectl provider can be told to update in place."""
+    return re.search(r'\bupgrade_api_version"?\s*[=:]\s*true\b', item.text) is None
+
+
+def _read_from_files(contents: Contents, item: Item) -> Iterator[Remark]:
+    """A manifest in a file of its own is converted there, where nothing shows that Terraform applies it."""
+    if not item.block.is_resource(*state.MANIFEST_TYPES) or not _is_replaced(item):
+        return
+    address = contents.configuration.instances_of(item.file.folder)[0].address(item.block)
+    for api_version, kind, node, path in contents.applied(item):
+        route = contents.engine.router.route(api_version, kind) if path else None
+        if route and route.destination:
+            caveat = state.replacement_caveat(address, item.block, node, route)
+            message = f"{path} is on {api_version}. {caveat.message}"
+            yield Remark(route.remark.rule, Safety.NOTE, message, caveat.next_step, item.block.span[0], subject=kind)
+
+
+class _Ordering:
+    """Works on the configuration as the fixes so far have left it."""
+
+    def __init__(self, engine: Engine, configuration: Configuration) -> None:
+        self.engine = engine
+        self.contents = Contents(engine, configuration)
+
+    def settle(self, original: File) -> Iterator[Finding]:
+        for block in original.blocks(*state.MANIFEST_TYPES):
+            found = self._waits(original, block.address) if block.is_resource(*state.MANIFEST_TYPES) else []
+            for remark in list(order_remarks(self.engine, found[0])) if found else ():
+                settled = self._fixed(remark, found) if remark.safety is Safety.UNSAFE else remark
+                yield original.source.finding(replace(settled, position=block.span[0]))
+
+    def _waits(self, original: File, address: str) -> list[Wait]:
+        items = self.contents.configuration.resources(original.folder, *state.MANIFEST_TYPES)
+        item = next((i for i in items if i.file.source is original.source and i.block.address == address), None)
+        return waits(self.contents, item) if item else []
+
+    def _fixed(self, remark: Remark, found: list[Wait]) -> Remark:
+        try:
+            edited = _edited(self.contents.configuration, converted(self.contents.configuration, found))
+        except (Unwritable, ParseError) as error:
+            return replace(remark, safety=Safety.MANUAL, message=f"{remark.message} kubefix cannot convert it: {error}.")
+        if not self.engine.settings.allows_unsafe(CRD_ORDER):
+            return remark
+        self.contents = Contents(self.engine, edited)
+        return replace(remark, fixed=True)

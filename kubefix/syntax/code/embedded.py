@@ -1,0 +1,171 @@
+"""YAML or JSON inside a string of any language, as documents."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import accumulate
+
+from kubefix.syntax.code.reader import Reader
+from kubefix.syntax.code.stencil import MARK, STAND_IN, Line, Stencil
+from kubefix.syntax.code.strings import Fill, Quoted
+from kubefix.syntax.document import ParseError, Unwritable
+from kubefix.syntax.text import column
+from kubefix.syntax.yaml.document import YamlDocument, document_spans
+from kubefix.tree.nodes import Collection, Entry, Mapping, Node, Opaque, Scalar, Sequence
+
+_KEY = r"""(?:^[ \t-]*|[{,]\s*)["']?%s["']?\s*:"""
+_KEYS = [re.compile(_KEY % key, re.MULTILINE) for key in ("apiVersion", "kind")]
+Region = tuple[str, ...]  # the conditions and loops around a place
+
+
+def holds_manifest(text: str, quoted: Quoted) -> bool:
+    if text.find("apiVersion", *quoted.body) < 0:
+        return False
+    value = quoted.value(text)
+    return all(key.search(value) for key in _KEYS)
+
+
+def embedded_documents(file: Reader, quoted: Quoted) -> Iterator[EmbeddedDocument]:
+    """Raises `ParseError` on reaching a document that is broken."""
+    stencil = Stencil(file.text, quoted)
+    text = "".join(line.text for line in stencil.lines)
+    starts = list(accumulate((len(line.text) for line in stencil.lines), initial=0))
+    for index, (start, end) in enumerate(document_spans(text)):
+        lines = stencil.lines[bisect_right(starts, start) - 1 : bisect_right(starts, end - 1)]
+        yield EmbeddedDocument(type(file), stencil, lines, index)
+
+
+class EmbeddedDocument:
+    """Its nodes have offsets into the evaluated text, which `locate` takes back to the source."""
+
+    def __init__(self, language: type[Reader], stencil: Stencil, lines: list[Line], index: int) -> None:
+        self._language, self._stencil, self._lines, self._index = language, stencil, lines, index
+        self.start, self._end = lines[0].source[0], lines[-1].source[1]
+        self.text = stencil.source[self.start : self._end]
+        self._offsets = [offset for line in lines for offset in line.offsets]
+        try:
+            self._yaml = YamlDocument("".join(line.text for line in lines))
+        except ParseError as error:
+            raise ParseError(str(error), self.start + self.locate(error.position)) from None
+        self.root = self._yaml.root
+        for _, entry in self._entries:
+            start, end = entry.value.start, entry.value.end
+            if isinstance(entry.value, Scalar) and STAND_IN.search(self._yaml.text, start, end):
+                entry.value = Opaque(stencil.as_written(self._yaml.text[start:end]), start, end)
+
+    @property
+    def comments(self) -> list[str]:
+        return [self._stencil.as_written(comment) for comment in self._yaml.comments]
+
+    def locate(self, position: int) -> int:
+        """The offset into `text` for a node's."""
+        return self._offsets[max(0, min(position, len(self._offsets) - 1))] - self.start
+
+    def rewritten(self, root: Node) -> EmbeddedDocument:
+        stencil, (start, end) = self._stencil, self._stencil.quoted.span
+        if self._yaml.parsed.as_written and len(self._regions) > 1 and _grows(self.root, root):
+            raise Unwritable("a field is given in several branches of a condition")
+        text = stencil.spelled(self._lines, self._yaml.rewritten(root).text)
+        string = self._language(stencil.source[start : self.start] + text + stencil.source[self._end : end], 0)
+        quoted = next((each for each in string.strings if each.span == (0, len(string.text))), None)
+        documents = list(embedded_documents(string, quoted)) if quoted else []
+        if self._index >= len(documents) or documents[self._index].text != text:
+            raise Unwritable("the new text cannot stand in this kind of string")
+        result = documents[self._index]
+        if list(self._placed(root)) != list(result._placed(result.root)) or self._hosts() != result._hosts():
+            raise Unwritable("the edit would cross a line that the template fills in")
+        return result
+
+    @cached_property
+    def _entries(self) -> list[tuple[Collection, Entry]]:
+        found: list[tuple[Collection, Entry]] = []
+        pending, seen = [self.root], set()
+        while pending:
+            node = pending.pop()
+            if isinstance(node, Collection) and node not in seen:
+                seen.add(node)
+                found += ((node, entry) for entry in node.entries)
+                pending += (entry.value for entry in node.entries)
+        return found
+
+    @cached_property
+    def _regions(self) -> list[tuple[int, Region]]:
+        """Each offset at which the text enters or leaves a branch of the template."""
+        regions: list[tuple[int, Region]] = [(-1, ())]
+        for match in STAND_IN.finditer(self._yaml.text):
+            fill, around = self._stencil.hole(match[0]).fill, regions[-1][1]
+            branch = () if fill is Fill.CLOSE else (f"{len(regions)}",)
+            if fill in (Fill.OPEN, Fill.ELSE, Fill.CLOSE):
+                regions.append((match.start(), (around if fill is Fill.OPEN else around[:-1]) + branch))
+        return regions
+
+    def _region(self, position: int) -> Region:
+        return self._regions[bisect_right(self._regions, position, key=lambda each: each[0]) - 1][1]
+
+    def _placed(self, node: Node, around: Region = ()) -> Iterator[Region]:
+        """The branch of each entry. A new one belongs in that of its parent."""
+        for entry in node.entries if isinstance(node, Collection) and len(self._regions) > 1 else ():
+            region = self._region(entry.parsed.start) if entry.parsed else around
+            yield region
+            yield from self._placed(entry.value, region)
+
+    @property
+    def optional(self) -> list[set[Entry]]:
+        """The entries of each branch of the template."""
+        branches: dict[Region, set[Entry]] = {}
+        for _, entry in self._entries if len(self._regions) > 1 else ():
+            if (region := self._region(entry.start)) != self._region(self._first_key):
+                branches.setdefault(region, set()).add(entry)
+        return list(branches.values())
+
+    @property
+    def _first_key(self) -> int:
+        entry = self.root.entry("kind") if isinstance(self.root, Mapping) else None
+        return entry.start if entry else self.root.start
+
+    def _gaps(self) -> Iterator[tuple[int, int]]:
+        """The offset and the indentation of each line that an expression fills in."""
+        position = 0
+        for line in self._lines:
+            fills = {self._stencil.hole(each).fill for each in STAND_IN.findall(line.text)}
+            if MARK in line.text and fills & {Fill.VALUE, Fill.POSITIONAL} and position > self.root.start:
+                yield position, line.indent
+            position += len(line.text)
+        is_last = self._lines[-1] is self._stencil.lines[-1]
+        if is_last and re.compile(r"\s*\+").match(self._stencil.source, self._stencil.quoted.span[1]):
+            yield position, 0
+
+    def _hosts(self) -> list[str]:
+        """The line that each filled-in line continues."""
+        above = (self._yaml.text[:position].rstrip().rpartition("\n")[2] for position, _ in self._gaps())
+        return [self._stencil.as_written(line) for line in above][: self._yaml.text.count(MARK)]
+
+    @property
+    def open_ended(self) -> set[Node]:
+        """The collections to which an expression may add entries, and the empty values that it may fill."""
+        found: set[Node] = {
+            node
+            for node, entry in self._entries
+            if isinstance(node, Mapping) and STAND_IN.search(entry.key or "")
+        }
+        for position, indent in self._gaps():
+            node = self.root
+            while isinstance(node, Mapping | Sequence) and node.entries and node.entries[0].start < position:
+                depth = column(self._yaml.text, node.entries[0].start) - 2 * isinstance(node, Sequence)
+                if indent in (0, depth):
+                    found.add(node)
+                node = [entry for entry in node.entries if entry.start < position][-1].value
+            if node.start == node.end or node.start > position:
+                found.add(node)
+        return found
+
+
+def _grows(old: Node, new: Node) -> bool:
+    """Whether more than the values of the object's own fields changed."""
+    if not isinstance(old, Collection) or not isinstance(new, Collection):
+        return True
+    inner = ([entry.value for entry in node.entries if isinstance(entry.value, Collection)] for node in (old, new))
+    return next(inner) != next(inner)

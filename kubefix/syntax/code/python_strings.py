@@ -1,0 +1,53 @@
+"""Python's strings: prefixes, neighbours that join, and the templates that are filled in later."""
+
+import re
+from itertools import pairwise
+
+from kubefix.syntax.braces import Span
+from kubefix.syntax.code.strings import Escape, Escaping, Fill, Hole, Quoted, backslashed
+
+_OPENING = re.compile(r"""([A-Za-z]*)('''|\"\"\"|['"])""")
+_BRACES = (("{", "{{"), ("}", "}}"))
+_FORMAT_CALL = re.compile(r"\s*\)?\s*\.format(?:_map)?\(")
+_FORMAT_FIELD = re.compile(r"\{\{|\}\}|(\{[^{}\n]*\})")
+# A plain string does not say what fills it in: Jinja, str.format, string.Template or the % operator.
+_ANY_FIELD = re.compile(
+    r"(\{\{.*?\}\}|\{%-?\s*(\w+).*?%\}|\$?\{\w[\w.\[\]]*(?:![rs])?\}|%\(\w+\)[sdr]|%[sdr](?![A-Za-z0-9]))"
+)
+_FILLS = {"if": Fill.OPEN, "for": Fill.OPEN, "else": Fill.ELSE, "elif": Fill.ELSE}
+_FILLS |= {"endif": Fill.CLOSE, "endfor": Fill.CLOSE}
+
+
+def quoted_part(text: str, span: Span, holes: list[Hole]) -> Quoted | None:
+    """One literal, with its holes if it is an f-string. None for bytes."""
+    opening = _OPENING.match(text, span[0])
+    if opening is None or "b" in opening[1].lower():
+        return None
+    prefix, quote = opening[1].lower(), opening[2]
+    body = opening.end(), span[1] - len(quote)
+    escaping = Escaping() if "r" in prefix else backslashed(*[quote] * (len(quote) == 1), keeps_unknown=True)
+    is_formatted = _FORMAT_CALL.match(text, span[1]) is not None
+    if "f" in prefix or is_formatted:
+        escaping = escaping._replace(spellings=escaping.spellings + _BRACES)
+    if "f" not in prefix and "apiVersion" in text[body[0] : body[1]]:
+        fields = (_FORMAT_FIELD if is_formatted else _ANY_FIELD).finditer(text, *body)
+        holes = [Hole(*field.span(), _fill(field)) for field in fields if field[1]]
+    return Quoted.of(text, span, body, escaping, holes)
+
+
+def _fill(field: re.Match[str]) -> Fill:
+    if re.fullmatch(r"%\w|\{(?:[!:].*)?\}", field[0]):
+        return Fill.POSITIONAL
+    return _FILLS.get(field.groups()[-1], Fill.VALUE)
+
+
+def joined(parts: list[Quoted]) -> Quoted:
+    """Literals in a row as one, in which the quotes between them stand for nothing."""
+    seams = [Escape(one.body[1], other.body[0], "") for one, other in pairwise(parts)]
+    return Quoted(
+        (parts[0].span[0], parts[-1].span[1]),
+        (parts[0].body[0], parts[-1].body[1]),
+        parts[0].escaping,
+        tuple(hole for part in parts for hole in part.holes),
+        tuple(sorted([*seams, *(escape for part in parts for escape in part.escapes)])),
+    )

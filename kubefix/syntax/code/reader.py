@@ -1,0 +1,172 @@
+"""What every programming language offers, and how its literals become trees."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from bisect import bisect_left
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any, ClassVar, NamedTuple
+
+from kubefix.syntax.braces import BraceWriter, Span
+from kubefix.syntax.code.strings import Quoted
+from kubefix.syntax.document import ParseError
+from kubefix.tree.nodes import SPREAD, Entry, Mapping, Node, Opaque, Sequence
+
+MAX_DEPTH = 100
+OBJECT_KEYS = {"apiVersion", "kind"}
+
+
+class Member(NamedTuple):
+    """A field or an item as a parser gives it. With the key `SPREAD` it has no `value`."""
+
+    key: str | None
+    span: Span
+    key_end: int
+    value_start: int
+    value: Any = None
+
+    @classmethod
+    def spread(cls, span: Span) -> Member:
+        return cls(SPREAD, span, span[0], span[0])
+
+    @classmethod
+    def item(cls, span: Span, value: Any) -> Member:
+        return cls(None, span, span[0], span[0], value)
+
+
+class Binding(NamedTuple):
+    """A place that gives a name a value. `value` is the parser's node, where there is one."""
+
+    name: str
+    scope: Span
+    value: Any = None
+    is_exported: bool = False
+
+
+class Constant(NamedTuple):
+    name: str
+    value: str
+    span: Span
+    uses: int
+    is_exported: bool
+
+
+class Reader(ABC):
+    """A parsed file, or with `lead` the one expression that starts there. Raises `ParseError`."""
+
+    around_expression: ClassVar[tuple[str, str]]  # what makes a file of an expression
+
+    def __init__(self, text: str, lead: int | None = None) -> None:
+        self.text = text
+        before, after = ("", "") if lead is None else self.around_expression
+        self.shift = len(before)
+        self.mappings: dict[Span, Any] = {}
+        self.strings: list[Quoted] = []
+        self.comments: list[Span] = []
+        self.bindings: list[Binding] = []
+        self.uses: dict[str, list[int]] = {}  # where each name is read
+        try:
+            self.parse(before + " " * (lead or 0) + text[lead:] + after)
+        except RecursionError:
+            raise ParseError("the code is nested too deeply", 0) from None
+
+    @abstractmethod
+    def parse(self, view: str) -> None:
+        """Fills the lists. An offset into `view`, less `shift`, is one into `text`."""
+
+    @abstractmethod
+    def span(self, raw: Any) -> Span: ...
+
+    @abstractmethod
+    def fields(self, raw: Any) -> Iterable[Member] | None:
+        """None unless this is a mapping."""
+
+    @abstractmethod
+    def items(self, raw: Any) -> Iterable[Member] | None:
+        """None unless this is a list."""
+
+    @abstractmethod
+    def scalar(self, raw: Any) -> Node | None:
+        """None unless this is a literal string, number, boolean or null."""
+
+    @abstractmethod
+    def writer(self, root: Node) -> BraceWriter: ...
+
+    def unwrapped(self, raw: Any) -> Any:
+        """An expression without the brackets and casts around it."""
+        return raw
+
+    def tidied(self, text: str, lead: int | None = None) -> str:
+        """Edited text, laid out as the language's formatter had laid out this one."""
+        return text
+
+    def source(self, raw: Any) -> str:
+        start, end = self.span(raw)
+        return self.text[start:end]
+
+    @cached_property
+    def objects(self) -> list[Span]:
+        """The mappings that have an apiVersion and a kind, the outer ones first."""
+        keyed = ((span, {field.key for field in self.fields(raw) or ()}) for span, raw in self.mappings.items())
+        return sorted(span for span, keys in keyed if keys >= OBJECT_KEYS)
+
+    def read(self, raw: Any, depth: int = 0) -> Node:
+        raw = self.unwrapped(raw)
+        start, end = self.span(raw)
+        if depth > MAX_DEPTH:
+            raise ParseError(f"nesting is deeper than the limit of {MAX_DEPTH} levels", start)
+        if (fields := self.fields(raw)) is not None:
+            return Mapping((self._entry(field, depth) for field in _last_wins(list(fields))), start, end)
+        if (items := self.items(raw)) is not None:
+            return Sequence((self._entry(item, depth) for item in items), start, end)
+        return self.scalar(raw) or Opaque(self.text[start:end], start, end)
+
+    def _entry(self, member: Member, depth: int) -> Entry:
+        start, end = member.span
+        value = Opaque(self.text[start:end], start, end) if member.key == SPREAD else self.read(member.value, depth + 1)
+        return Entry(member.key, value, start, member.key_end, member.value_start, end)
+
+    def bindings_at(self, name: str, position: int) -> list[Binding]:
+        """Everything that sets the variable which this name means here."""
+        visible = [each for each in self._by_name.get(name, ()) if each.scope[0] <= position <= each.scope[1]]
+        innermost = max((each.scope[0] for each in visible), default=0)
+        return [each for each in visible if each.scope[0] == innermost]
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Binding]]:
+        by_name: dict[str, list[Binding]] = {}
+        for binding in self.bindings:
+            by_name.setdefault(binding.name, []).append(binding)
+        return by_name
+
+    def constant(self, name: str, position: int) -> Constant | None:
+        """The string that a name stands for here, if it is set only once."""
+        bindings = self.bindings_at(name, position)
+        if len(bindings) != 1 or bindings[0].value is None:
+            return None
+        node = self.scalar(self.unwrapped(bindings[0].value))
+        value = getattr(node, "value", None)
+        if node is None or not isinstance(value, str):
+            return None
+        uses = sum(self.bindings_at(name, use) == bindings for use in self.uses.get(name, ()))
+        return Constant(name, value, (node.start, node.end), uses, bindings[0].is_exported)
+
+    def bindings_of(self, span: Span) -> list[Binding]:
+        """The names that are given the expression here."""
+        return [each for each in self.bindings if each.value and self.span(self.unwrapped(each.value)) == span]
+
+    def is_string(self, position: int) -> bool:
+        """Whether a string holds this as text, outside its holes."""
+        around = [each for each in self.strings if each.body[0] <= position < each.body[1]]
+        return any(not any(hole.start <= position < hole.end for hole in each.holes) for each in around)
+
+    def is_comment(self, position: int) -> bool:
+        index = bisect_left(self.comments, (position + 1,))
+        return index > 0 and position < self.comments[index - 1][1]
+
+
+def _last_wins(fields: list[Member]) -> list[Member]:
+    """A field that a later one overrides stays in the text, as something that no rule can rely on."""
+    last = {field.key: field.span for field in fields}
+    return [field if last[field.key] == field.span else Member.spread(field.span) for field in fields]

@@ -1,0 +1,69 @@
+"""What the languages that tree-sitter parses have in common."""
+
+from __future__ import annotations
+
+import re
+from abc import abstractmethod
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from tree_sitter import Language, Node, Parser
+
+from kubefix.syntax.braces import Span
+from kubefix.syntax.code.reader import Reader
+from kubefix.syntax.document import ParseError
+
+_NOT_ASCII = re.compile(r"[^\x01-\x7f]")
+
+
+@cache
+def _parser(grammar: Any) -> Parser:
+    return Parser(Language(grammar()))
+
+
+def descendants(root: Node) -> Iterator[Node]:
+    """A node and all below it, in the order of the text."""
+    pending = [root]
+    while pending:
+        yield (node := pending.pop())
+        pending += reversed(node.children)
+
+
+def parts(node: Node) -> list[Node]:
+    return [child for child in node.named_children if child.type != "comment"]
+
+
+class SitterReader(Reader):
+    grammars: tuple[Any, ...]  # the first that takes the text is used
+
+    def parse(self, view: str) -> None:
+        # With one byte for each character, the parser's offsets are those of the text.
+        data = _NOT_ASCII.sub(lambda match: " " if match[0].isspace() else "_", view).encode()
+        failures = []
+        for grammar in self.grammars:
+            self.tree = _parser(grammar).parse(data).root_node
+            if not self.tree.has_error:
+                break
+            failures.append(_first_error(self.tree))
+        else:
+            raise ParseError("the code has a syntax error", max(0, min(max(failures) - self.shift, len(self.text) - 1)))
+        for node in descendants(self.tree):
+            if node.type == "comment":
+                start = self.span(node)[0]
+                self.comments.append((start, start + len(self.source(node).rstrip())))
+            else:
+                self.notice(node)
+
+    @abstractmethod
+    def notice(self, node: Node) -> None:
+        """Records a node if it is a mapping, a string, a binding or the use of a name."""
+
+    def span(self, raw: Node) -> Span:
+        return raw.start_byte - self.shift, raw.end_byte - self.shift
+
+
+def _first_error(node: Node) -> int:
+    while (inner := next((child for child in node.children if child.has_error), None)) and not node.is_error:
+        node = inner
+    return node.start_byte

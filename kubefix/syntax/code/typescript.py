@@ -1,0 +1,123 @@
+"""TypeScript and JavaScript."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+
+import tree_sitter_typescript
+from tree_sitter import Node as Raw
+
+from kubefix.syntax.braces import Look, Span
+from kubefix.syntax.code.reader import Binding, Member
+from kubefix.syntax.code.sitter import SitterReader, parts
+from kubefix.syntax.code.strings import Escaping, Hole, Quoted, backslashed
+from kubefix.syntax.code.writer import CodeWriter
+from kubefix.tree.nodes import Node, Scalar, Value
+
+_WRAPPERS = {"parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression"}
+_WORDS: dict[str, Value] = {"true": True, "false": False, "null": None, "undefined": None}
+_NUMBER = re.compile(r"-?(?:0|[1-9][\d_]{0,20})(\.\d+)?")
+_FUNCTION = re.compile("(?:arrow_|generator_)?function(?:_declaration|_expression)?|method_definition")
+_BLOCKS = {"statement_block", "for_statement", "for_in_statement", "catch_clause", "switch_body"}
+_PATTERNS = {"array_pattern", "object_pattern", "pair_pattern", "rest_pattern", "assignment_pattern"}
+# Where a name is bound: the type of the node around it, and its field there.
+_BINDERS = {
+    "variable_declarator": "name",
+    "required_parameter": "pattern",
+    "optional_parameter": "pattern",
+    "arrow_function": "parameter",
+    "for_in_statement": "left",
+    "catch_clause": "parameter",
+}
+
+
+class TypeScriptWriter(CodeWriter):
+    bare_key = re.compile(r"[A-Za-z_$][\w$]*", re.ASCII)
+    plain_look = Look(False, " ", " ", ",", False, "", ": ")
+
+
+class TypeScript(SitterReader):
+    around_expression = ("(", "\n)")
+    grammars = (tree_sitter_typescript.language_typescript, tree_sitter_typescript.language_tsx)
+
+    def writer(self, root: Node) -> CodeWriter:
+        return TypeScriptWriter(self, root)
+
+    def notice(self, node: Raw) -> None:
+        match node.type:
+            case "object":
+                self.mappings[self.span(node)] = node
+            case "string" | "template_string" if node.is_named:
+                self.strings.append(self._quoted(node))
+            case "identifier" | "shorthand_property_identifier" | "shorthand_property_identifier_pattern":
+                self._name(node)
+
+    def _name(self, node: Raw) -> None:
+        name, parent = self.source(node), node.parent
+        assert parent is not None
+        if parent.type in _PATTERNS or node.type.endswith("_pattern"):
+            self.bindings.append(Binding(name, self._scope(node)))
+        elif parent.type in _BINDERS and parent.child_by_field_name(_BINDERS[parent.type]) == node:
+            value = parent.child_by_field_name("value") if parent.type == "variable_declarator" else None
+            statement = parent.parent and parent.parent.parent
+            is_exported = statement is not None and statement.type == "export_statement"
+            self.bindings.append(Binding(name, self._scope(node), value, is_exported))
+        elif parent.type.endswith("assignment_expression") and parent.child_by_field_name("left") == node:
+            # The variable is declared somewhere around, and is no constant there.
+            self.bindings += (Binding(name, scope) for scope in self._scopes(node))
+        else:
+            self.uses.setdefault(name, []).append(self.span(node)[0])
+
+    def _scope(self, node: Raw) -> Span:
+        return next(self._scopes(node))
+
+    def _scopes(self, node: Raw) -> Iterator[Span]:
+        around = node.parent
+        while around:
+            if around.parent is None or around.type in _BLOCKS or _FUNCTION.fullmatch(around.type):
+                yield self.span(around)
+            around = around.parent
+
+    def unwrapped(self, raw: Raw) -> Raw:
+        while raw.type in _WRAPPERS or raw.type == "type_assertion":
+            raw = parts(raw)[0 if raw.type in _WRAPPERS else -1]
+        return raw
+
+    def fields(self, raw: Raw) -> Iterable[Member] | None:
+        return map(self._field, parts(raw)) if raw.type == "object" else None
+
+    def _field(self, raw: Raw) -> Member:
+        span = self.span(raw)
+        if raw.type == "shorthand_property_identifier":
+            return Member(self.source(raw), span, span[1], span[0], raw)
+        key, value = raw.child_by_field_name("key"), raw.child_by_field_name("value")
+        if key is None or value is None or key.type == "computed_property_name":
+            return Member.spread(span)
+        name = self._quoted(key).value(self.text) if key.type == "string" else self.source(key)
+        return Member(name, span, self.span(key)[1], self.span(value)[0], value)
+
+    def items(self, raw: Raw) -> Iterable[Member] | None:
+        if raw.type != "array":
+            return None
+        spans = ((item, self.span(item)) for item in parts(raw))
+        return (Member.spread(at) if item.type == "spread_element" else Member.item(at, item) for item, at in spans)
+
+    def scalar(self, raw: Raw) -> Node | None:
+        if raw.type in ("string", "template_string"):
+            quoted = self._quoted(raw)
+            return None if quoted.holes else Scalar(quoted.value(self.text), *quoted.span)
+        if raw.type in _WORDS:
+            return Scalar(_WORDS[raw.type], *self.span(raw))
+        if number := _NUMBER.fullmatch(self.source(raw)):
+            return Scalar((float if number[1] else int)(number[0].replace("_", "")), *self.span(raw))
+        return None
+
+    def _quoted(self, raw: Raw) -> Quoted:
+        start, end = self.span(raw)
+        if self.text.endswith("String.raw", 0, start):
+            escaping = Escaping()
+        else:
+            escaping = backslashed(self.text[start]) if raw.type == "string" else backslashed("`", "${")
+        holes = (Hole(*self.span(child)) for child in raw.children if child.type == "template_substitution")
+        return Quoted.of(self.text, (start, end), (start + 1, end - 1), escaping, holes)
