@@ -62,7 +62,9 @@ def _language(source: Source) -> type[Reader]:
 def _plan(engine: Engine, source: Source, reader: Reader, around: Surroundings) -> Outcome:
     def is_used_elsewhere(name: str) -> bool:
         """Python exports every name of a module."""
-        imported = re.compile(rf"\b(?:import\b[^\n(]*(?:\([^)]*)?|{re.escape(source.path.stem)}\.)\b{re.escape(name)}\b")
+        imported = re.compile(
+            rf"\b(?:import\b[^\n(]*(?:\([^)]*)?|{re.escape(source.path.stem)}\.)\b{re.escape(name)}\b"
+        )
         return _is_python(source) and any(imported.search(text) for _, text in around.linked(source))
 
     typed = classes.typed_classes(engine, reader)

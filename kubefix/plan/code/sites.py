@@ -48,8 +48,10 @@ def find_sites(engine: Engine, reader: Reader) -> tuple[list[Site], list[Remark]
         if around and not _is_in_expression(around[-1], span):
             continue  # a field of that object, such as a reference to its owner
         try:
-            found = embedded_documents(reader, strings[span]) if span in strings else [LiteralDocument.at(reader, span)]
-            new = [Site(document, span) for document in found]
+            if span in strings:
+                new = [Site(document, span) for document in embedded_documents(reader, strings[span])]
+            else:
+                new = [Site(LiteralDocument.at(reader, span), span)]
         except ParseError as error:
             if is_suspect(engine, strings[span].value(reader.text) if span in strings else reader.text[slice(*span)]):
                 broken += excusable(engine, reader, span[0], lambda _, error=error: _unreadable(error))  # type: ignore[misc]

@@ -147,9 +147,7 @@ class EmbeddedDocument:
     def open_ended(self) -> set[Node]:
         """The collections to which an expression may add entries, and the empty values that it may fill."""
         found: set[Node] = {
-            node
-            for node, entry in self._entries
-            if isinstance(node, Mapping) and STAND_IN.search(entry.key or "")
+            node for node, entry in self._entries if isinstance(node, Mapping) and STAND_IN.search(entry.key or "")
         }
         for position, indent in self._gaps():
             node = self.root

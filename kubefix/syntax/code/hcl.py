@@ -95,7 +95,9 @@ class Hcl(SitterReader, TerraformReader):
         return raw
 
     def fields(self, raw: Raw) -> Iterable[Member] | None:
-        return (self._field(part) for part in parts(raw) if part.type == "object_elem") if raw.type == "object" else None
+        return (
+            (self._field(part) for part in parts(raw) if part.type == "object_elem") if raw.type == "object" else None
+        )
 
     def _field(self, raw: Raw) -> Member:
         key, value = parts(raw)

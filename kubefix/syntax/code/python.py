@@ -11,9 +11,9 @@ import libcst as cst
 from libcst.metadata import MetadataWrapper, PositionProvider
 
 from kubefix.syntax.braces import Span
+from kubefix.syntax.code.names import MODEL_CLASS, camel_case
 from kubefix.syntax.code.python_strings import joined, quoted_part
 from kubefix.syntax.code.python_writer import DICT, KEYWORDS, PythonWriter
-from kubefix.syntax.code.names import MODEL_CLASS, camel_case
 from kubefix.syntax.code.reader import Binding, Member, Reader
 from kubefix.syntax.code.strings import Hole, Quoted
 from kubefix.syntax.document import ParseError

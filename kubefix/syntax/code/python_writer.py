@@ -26,6 +26,13 @@ class PythonWriter(CodeWriter):
         super().__init__(reader, root)
         self._openings = openings
 
+    def write(self, node: Node, indent: str, look: Look | None = None, replaced: str = "") -> str:
+        text = super().write(node, indent, look, replaced)
+        is_call = text.endswith(")")
+        if isinstance(node, Mapping) and node.parsed and is_call and not self.look_for(node, self.plain_look).notation:
+            return "{" + text[text.index("(") + 1 : -1] + "}"  # it has a new key that is no name
+        return text
+
     def scalar(self, value: Value, look: Look, replaced: str) -> str:
         return self.quoted(value, replaced) if isinstance(value, str) else repr(value)
 
@@ -42,11 +49,10 @@ class PythonWriter(CodeWriter):
     def look_for(self, node: Collection, look: Look) -> Look:
         if not isinstance(node, Mapping):
             return look
-        if model := node.parsed or node.styled_like:
-            notation = self._openings[model.start][0]
-        else:
-            can_be_call = all(_is_name(entry.key) for entry in node.entries)
-            notation = DICT if look.notation == DICT and can_be_call else ""
+        model = node.parsed or node.styled_like
+        notation = self._openings[model.start][0] if model else DICT * (look.notation == DICT)
+        if notation == DICT and not all(_is_name(entry.key) or entry.key == SPREAD for entry in node.entries):
+            notation = ""
         if bool(notation) != (look.separator.strip() == "="):
             look = look._replace(separator="=" if notation else ": ", key="")
         return look._replace(notation=notation)

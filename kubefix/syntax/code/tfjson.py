@@ -82,7 +82,9 @@ def _blocks(kind: str, labels: tuple[str, ...], entry: Entry) -> Iterator[Block]
             yield from _blocks(kind, (*labels, str(field.key)), field)
     else:
         attributes = {
-            str(field.key): Attribute((field.start, field.key_end), (field.value_start, field.end), text_at(field.value))
+            str(field.key): Attribute(
+                (field.start, field.key_end), (field.value_start, field.end), text_at(field.value)
+            )
             for field in fields
         }
         yield Block(kind, labels, (entry.start, entry.end), attributes)

@@ -66,8 +66,7 @@ class Flow:
 
     def _name(self, function: cst.FunctionDef) -> str:
         around = self.code.enclosing(function, cst.ClassDef)
-        is_constructor = function.name.value == "__init__" and isinstance(around, cst.ClassDef)
-        return getattr(around if is_constructor else function, "name").value  # type: ignore[no-any-return]  # noqa: B009
+        return (around if function.name.value == "__init__" and isinstance(around, cst.ClassDef) else function).name.value
 
     def _results(self, call: cst.CSTNode) -> Iterator[cst.CSTNode]:
         callees = self.callees(call)
@@ -79,7 +78,7 @@ class Flow:
         function = self.code.enclosing(parameter, cst.FunctionDef, cst.Lambda)
         if not isinstance(function, cst.FunctionDef):
             return
-        ordered = [each for each in (*function.params.posonly_params, *function.params.params)]
+        ordered = [*function.params.posonly_params, *function.params.params]
         ordered = ordered[1:] if ordered and ordered[0].name.value in _RECEIVERS else ordered
         for call in (call for call in self.calls if function in self.callees(call)):
             index = ordered.index(parameter) if parameter in ordered else None

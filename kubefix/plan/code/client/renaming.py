@@ -15,7 +15,9 @@ from kubefix.syntax.text import Edit, apply_edits
 
 def renamed(code: Python, names: dict[str, str]) -> str:
     """Raises `Unwritable` if a call does not fit its new class."""
-    dropped = [edit for node in code.parents if isinstance(node, cst.ImportFrom) for edit in _repeats(code, node, names)]
+    dropped = [
+        edit for node in code.parents if isinstance(node, cst.ImportFrom) for edit in _repeats(code, node, names)
+    ]
     edits = list(dropped)
     for node, parent in code.parents.items():
         if isinstance(node, cst.Call) and last_name(node) in names and not last_name(node).endswith("Api"):
@@ -26,7 +28,9 @@ def renamed(code: Python, names: dict[str, str]) -> str:
                 raise Unwritable(f"{new} takes its arguments in another order")
         elif isinstance(node, cst.Name) and node.value in names:
             start, end = code.span(node)
-            edits += [] if any(each.start <= start < each.end for each in dropped) else [Edit(start, end, names[node.value])]
+            edits += (
+                [] if any(each.start <= start < each.end for each in dropped) else [Edit(start, end, names[node.value])]
+            )
             edits += _module_edits(code, parent, node.value, names[node.value])
     return apply_edits(code.text, dict.fromkeys(edits))
 

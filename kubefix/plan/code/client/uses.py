@@ -135,19 +135,27 @@ class Uses:
             else:
                 self._obstacle(group, parent, f"calls {method.name}, which has no successor for the target")
 
-    def _body(self, group: Group, callee: cst.Attribute, method: Method, index: int | None, made: set[cst.Call]) -> None:
+    def _body(
+        self, group: Group, callee: cst.Attribute, method: Method, index: int | None, made: set[cst.Call]
+    ) -> None:
         call = self.code.parents[callee]
         body = argument(call, "body", index) if isinstance(call, cst.Call) and call.func is callee else None
         for origin in [] if index is None or "_scale" in method.name else self.flow.origins(body) if body else [None]:
-            answered = origin.func.value if isinstance(origin, cst.Call) and isinstance(origin.func, cst.Attribute) else None
+            answered = (
+                origin.func.value if isinstance(origin, cst.Call) and isinstance(origin.func, cst.Attribute) else None
+            )
             if origin and self.code.span(origin) in self.code.mappings:
                 group.bodies[origin] = method.kind
             elif not (answered and made.intersection(self.flow.origins(answered))):
                 self._obstacle(group, callee, f"gives {method.name} an object that is not built in this file")
 
     def _model(self, name: cst.Name, label: str, version: str, rest: str) -> None:
-        apis = [api for api in built_in(self.engine, version, label) if self.engine.router.route(api.api_version, api.kind)]
-        in_play = [api for api in apis if api.api_version in self.groups and api.kind in self.groups[api.api_version].routes]
+        apis = [
+            api for api in built_in(self.engine, version, label) if self.engine.router.route(api.api_version, api.kind)
+        ]
+        in_play = [
+            api for api in apis if api.api_version in self.groups and api.kind in self.groups[api.api_version].routes
+        ]
         named = [api for api in (*in_play, *apis) if rest in (api.kind, f"{api.kind}List")]
         owners = named[:1] or [*in_play, *(api for api in apis if rest.startswith(api.kind))]
         routes = [(api, route) for api in owners if (route := self.engine.router.route(api.api_version, api.kind))]

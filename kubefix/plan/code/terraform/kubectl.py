@@ -48,9 +48,9 @@ def _resource(item: Item) -> Edits:
     if any("ignore_changes" in inner.attributes for inner in block.blocks) or "manifest" not in block.attributes:
         raise Unwritable(f"{KUBECTL_MANIFEST} has no exact match for its arguments")
     start = file.text.index(KUBERNETES_MANIFEST, block.span[0]) if not file.is_json else block.span[0]
-    name, (first, last), _ = block.attributes["manifest"]
+    key, (first, last), _ = block.attributes["manifest"]
     yield file, Edit(start, start + len(KUBERNETES_MANIFEST), KUBECTL_MANIFEST)
-    yield file, Edit(*name, "yaml_body")
+    yield file, Edit(*key, "yaml_body")
     yield file, Edit(first, first, "yamlencode(")
     yield file, Edit(last, last, ")")
 
@@ -73,7 +73,10 @@ def _order(configuration: Configuration, wait: Wait) -> Edits:
         if first is None or file.text[first.end()] == "]":
             yield file, Edit(start, end, f"[{address}]")
         else:
-            yield file, Edit(first.end(), first.end(), f"{address}, " if first[1] is None else f"{address},\n{first[1]}")
+            yield (
+                file,
+                Edit(first.end(), first.end(), f"{address}, " if first[1] is None else f"{address},\n{first[1]}"),
+            )
 
 
 def _mentions(text: str, address: str) -> bool:
@@ -108,7 +111,10 @@ def _references(configuration: Configuration, item: Item) -> Edits:
                 raise Unwritable(f"{place} reads something of it that {KUBECTL_MANIFEST} lacks")
             attribute = "" if is_dependency else f".{_ATTRIBUTES[path]}"
             yield file, Edit(*match.span(), f"{KUBECTL_MANIFEST}.{item.block.labels[1]}{match[1] or ''}{attribute}")
-    if any(each.block.labels[1] == item.block.labels[1] for each in configuration.resources(item.file.folder, KUBECTL_MANIFEST)):
+    if any(
+        each.block.labels[1] == item.block.labels[1]
+        for each in configuration.resources(item.file.folder, KUBECTL_MANIFEST)
+    ):
         raise Unwritable(f"a {KUBECTL_MANIFEST} of that name exists already")
 
 
@@ -120,7 +126,9 @@ def _provider(configuration: Configuration, item: Item) -> Edits:
     entry = f'kubectl = {{\n  source = "{chosen}"\n}}'
     for folder in dict.fromkeys((item.file.folder, *roots)):
         settings = [each for each in configuration.items(folder, "terraform") if each.block.type == "terraform"]
-        lists = [Item(f, inner) for f, block in settings for inner in block.blocks if inner.type == "required_providers"]
+        lists = [
+            Item(f, inner) for f, block in settings for inner in block.blocks if inner.type == "required_providers"
+        ]
         section = "required_providers {\n  " + entry.replace("\n", "\n  ") + "\n}"
         if any("kubectl" in each.block.attributes for each in lists):
             continue

@@ -39,7 +39,9 @@ def plan_terraform(engine: Engine, unit: Unit, shelf: Shelf) -> Outcome:
             outcome.add(unreadable(path, str(error)))
     contents = Contents(engine, Configuration(files))
     findings: dict[Source, list[Finding]] = {file.source: [] for file in files}
-    texts = {file: _plan_file(contents, file, findings[file.source]) for file in files if file.blocks(*_HINTS) or file.error}
+    texts = {
+        file: _plan_file(contents, file, findings[file.source]) for file in files if file.blocks(*_HINTS) or file.error
+    }
     ordering = _Ordering(engine, _edited(contents.configuration, texts))
     for file in files:
         findings[file.source] += ordering.settle(file)
@@ -145,7 +147,9 @@ class _Ordering:
         try:
             edited = _edited(self.contents.configuration, converted(self.contents.configuration, found))
         except (Unwritable, ParseError) as error:
-            return replace(remark, safety=Safety.MANUAL, message=f"{remark.message} kubefix cannot convert it: {error}.")
+            return replace(
+                remark, safety=Safety.MANUAL, message=f"{remark.message} kubefix cannot convert it: {error}."
+            )
         if not self.engine.settings.allows_unsafe(CRD_ORDER):
             return remark
         self.contents = Contents(self.engine, edited)

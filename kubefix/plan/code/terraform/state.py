@@ -21,14 +21,17 @@ def import_id(resource_type: str, api_version: str, kind: str, node: Mapping) ->
     namespace = [text_at(metadata, "namespace") or "NAMESPACE"] * has_namespace
     if resource_type == KUBECTL_MANIFEST:
         return "//".join((api_version, kind, name, *namespace))
-    return ",".join((f"apiVersion={api_version}", f"kind={kind}", *(f"namespace={n}" for n in namespace), f"name={name}"))
+    return ",".join(
+        (f"apiVersion={api_version}", f"kind={kind}", *(f"namespace={n}" for n in namespace), f"name={name}")
+    )
 
 
 def state_steps(block: Block, old: str, new: str, identifier: str) -> str:
     is_repeated = block.attributes.keys() & {"count", "for_each"}
     remove = shlex.join(("terraform", "state", "rm", old))
     adopt = shlex.join(("terraform", "import", f"{new}[KEY]" if is_repeated else new, identifier))
-    return f"If it is in state, run `{remove}` and then `{adopt}`{' for each instance' * bool(is_repeated)} before you plan."
+    each = " for each instance" if is_repeated else ""
+    return f"If it is in state, run `{remove}` and then `{adopt}`{each} before you plan."
 
 
 def replacement_caveat(address: str, block: Block, node: Mapping, route: Route) -> Remark:
