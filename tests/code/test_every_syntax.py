@@ -89,7 +89,9 @@ def test_javascript(groups, tmp_path):
 
 
 def tofu_values(folder, expected):
-    lists = (f"{name} = [{', '.join(f'local.{name}_{i}' for i in range(len(each)))}]" for name, each in expected.items())
+    lists = (
+        f"{name} = [{', '.join(f'local.{name}_{i}' for i in range(len(each)))}]" for name, each in expected.items()
+    )
     (folder / "out.tf").write_text('output "all" {\n  value = {' + ", ".join(lists) + "}\n}\n")
     run(tool("tofu"), "apply", "-auto-approve", cwd=folder)
     return json.loads(run(tool("tofu"), "output", "-json", "all", cwd=folder))

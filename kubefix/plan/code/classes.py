@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from kubefix.catalog.apis import KUBERNETES, Api, group_of, version_of
+from kubefix.catalog.apis import KUBERNETES, LATEST, Api, group_of, version_of
 from kubefix.engine.engine import Engine
 from kubefix.engine.routes import Route
 from kubefix.findings import TYPED_CLASS, Remark, Safety
@@ -41,7 +41,7 @@ def built_in(engine: Engine, version: str, label: str = "", kind: str = "") -> l
     apis = (api for api in engine.catalog.apis.values() if api.project == KUBERNETES and api.use != "config")
     fitting = (api for api in apis if version_of(api.api_version) == version.lower() and kind in ("", api.kind))
     named = [api for api in fitting if not label or label.lower() in _labels(api.api_version)]
-    return sorted(named, key=lambda api: api.removed or engine.catalog.newest, reverse=True)
+    return sorted(named, key=lambda api: (api.removed or LATEST, api.introduced or LATEST), reverse=True)
 
 
 def _labels(api_version: str) -> tuple[str, str]:

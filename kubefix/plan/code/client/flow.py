@@ -66,7 +66,9 @@ class Flow:
 
     def _name(self, function: cst.FunctionDef) -> str:
         around = self.code.enclosing(function, cst.ClassDef)
-        return (around if function.name.value == "__init__" and isinstance(around, cst.ClassDef) else function).name.value
+        return (
+            around if function.name.value == "__init__" and isinstance(around, cst.ClassDef) else function
+        ).name.value
 
     def _results(self, call: cst.CSTNode) -> Iterator[cst.CSTNode]:
         callees = self.callees(call)

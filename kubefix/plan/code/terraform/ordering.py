@@ -9,6 +9,7 @@ from functools import partial
 from typing import NamedTuple
 
 from kubefix.catalog.apis import group_of
+from kubefix.catalog.listing import Extent
 from kubefix.engine.engine import Engine
 from kubefix.findings import CRD_ORDER, EXCUSED, TYPO, Remark, Safety, Severity
 from kubefix.plan.code.sites import excusable
@@ -36,10 +37,16 @@ def waits(contents: Contents, item: Item) -> list[Wait]:
             installer = contents.installer(instance, applied)
             verdict = engine.naming.verdict(applied.api_version, applied.kind) if installer else None
             if installer and installer.item != item and not (verdict and verdict.remark.rule == TYPO):
-                has_crd = engine.catalog.lists_kind(group_of(applied.api_version), applied.kind).value
-                found.append(Wait(instance, item, applied, installer, has_crd))
+                found.append(Wait(instance, item, applied, installer, _has_crd(engine, applied)))
                 break
     return found
+
+
+def _has_crd(engine: Engine, applied: Applied) -> bool | None:
+    """The kind is known to come from a CRD, so a list of the CRDs alone can rule it out."""
+    group = group_of(applied.api_version)
+    answers = {listing.has_kind(group, applied.kind, Extent.CRDS) for listing in engine.catalog.listings}
+    return max(filter(lambda answer: answer is not None, answers), key=bool, default=None)
 
 
 def order_remarks(engine: Engine, wait: Wait) -> Iterator[Remark]:

@@ -1,0 +1,9 @@
+# The platform.
+
+module "crds" {
+  source = "./modules/crds"
+}
+
+module "apps" {
+  source = "./modules/apps"
+}

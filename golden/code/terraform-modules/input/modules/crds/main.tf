@@ -1,0 +1,3 @@
+resource "kubernetes_manifest" "widgets" {
+  manifest = yamldecode(file("${path.module}/widgets.yaml"))
+}
