@@ -98,7 +98,8 @@ def is_suspect(engine: Engine, text: str) -> bool:
 
 def directives_above(reader: Reader, position: int) -> list[str]:
     """The `kubefix:` comments on or just above this line, and each less indented line that it stands under."""
-    text, found = reader.text, []
+    text = reader.text
+    found: list[str] = []
     if "kubefix:" not in text:
         return []
     start, depth, is_near = line_start(text, position), len(text), True

@@ -67,4 +67,6 @@ class PythonWriter(CodeWriter):
         if parsed.key in (None, SPREAD):
             return True
         key = self.text[parsed.start : parsed.key_end]
-        return key == self.key(str(parsed.key), look) if look.notation else not key.isidentifier()
+        if not look.notation:
+            return not key.isidentifier()
+        return _is_name(parsed.key) and key == self.key(str(parsed.key), look)

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from kubefix.syntax.braces import Span
-from kubefix.syntax.code.strings import Escape, Fill, Hole, Quoted
+from kubefix.syntax.code.strings import QUOTES, Escape, Fill, Hole, Quoted
 from kubefix.syntax.document import Unwritable
 from kubefix.syntax.text import split_lines
 
@@ -83,26 +84,40 @@ class Stencil:
         before, after = [line.text for line in old], split_lines(text)
         if self._positional("".join(before)) != self._positional(text):
             raise Unwritable("the edit would change the order of the string's placeholders")
-        parts = []
+        parts: list[tuple[str, str]] = []  # each line's lead, and the rest of it
         for action, start, end, new_start, new_end in SequenceMatcher(None, before, after, False).get_opcodes():
             if action == "equal":
-                parts.append(self.source[old[start].source[0] : old[end - 1].source[1]])
-            else:
-                leads = [old[0].lead if index == 0 else None for index in range(new_start, new_end)]
-                parts += map(self._spelled_line, after[new_start:new_end], leads)
-        return "".join(parts)
+                parts += ((line.lead, self.source[slice(*line.source)][len(line.lead) :]) for line in old[start:end])
+                continue
+            for index in range(new_start, new_end):
+                lead = self._lead(after[index], old[-1] if index == len(after) - 1 else None) if index else old[0].lead
+                parts.append((lead, self._spelled_line(after[index], lead)))
+        return "".join(self._with_matching_quotes(parts))
 
     def _positional(self, text: str) -> list[str]:
         return [each for each in STAND_IN.findall(text) if self.hole(each).fill is Fill.POSITIONAL]
 
-    def _spelled_line(self, text: str, lead: str | None) -> str:
+    def _lead(self, text: str, last: Line | None) -> str:
+        """What usually opens such a line. The `last` one's quote must stay, since the text after it closes that."""
+        leads = [line for line in self.lines[1:] if last is None or line.lead[-1:] == last.lead[-1:]]
+        alike = [line for line in leads if bool(STAND_IN.search(line.text)) == bool(STAND_IN.search(text))]
+        return _usual([line.lead for line in alike or leads], "")
+
+    def _spelled_line(self, text: str, lead: str) -> str:
         if MARK in text:
             raise Unwritable("the edit would move a line that an expression fills in")
-        alike = [line for line in self.lines[1:] if bool(STAND_IN.search(line.text)) == bool(STAND_IN.search(text))]
-        lead = _usual([line.lead for line in alike or self.lines[1:]], "") if lead is None else lead
         ending = _usual([line.ending for line in self.lines if line.ending], "\n") if text.endswith("\n") else ""
-        content = self.as_written(self.quoted.escaping.spell(text.removesuffix("\n")))
-        return lead + (content and self.margin + content) + ending
+        escaping = self.quoted.escaping.within(lead[-1]) if lead.endswith(QUOTES) else self.quoted.escaping
+        content = self.as_written(escaping.spell(text.removesuffix("\n")))
+        return (content and self.margin + content) + ending
+
+    def _with_matching_quotes(self, parts: list[tuple[str, str]]) -> Iterator[str]:
+        """In a row of literals, a line's lead closes the literal of the line above."""
+        quote = self.source[self.quoted.body[0] - 1]
+        for index, (lead, rest) in enumerate(parts):
+            is_seam = lead.startswith(QUOTES) and not lead.startswith(lead[0] * 3)
+            yield (quote + lead[1:] if is_seam and index else lead) + rest
+            quote = lead[-1] if is_seam else quote
 
 
 def _usual(spellings: list[str], default: str) -> str:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from kubefix.syntax.braces import Span
 
+QUOTES = ("'", '"')
 _BACKSLASH = r"\\(?:x(\w\w)|u\{(\w+)\}|u(\w{4})|U(\w{8})|(\r?\n)|(.))"
 _LETTERS = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "v": "\v", "0": "\0"}
 
@@ -63,6 +64,11 @@ class Escaping(NamedTuple):
         digits = next(filter(None, numbers))
         is_valid = re.fullmatch("[0-9a-fA-F]+", digits) and int(digits, 16) <= sys.maxunicode
         return chr(int(digits, 16)) if is_valid else None
+
+    def within(self, quote: str) -> Escaping:
+        """The same, between other quotes."""
+        spellings = ((quote, "\\" + quote) if pair[0] in QUOTES else pair for pair in self.spellings)
+        return self._replace(spellings=tuple(spellings))
 
     def spell(self, value: str) -> str:
         for meant, spelled in self.spellings:

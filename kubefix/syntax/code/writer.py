@@ -9,7 +9,7 @@ from typing import ClassVar
 
 from kubefix.syntax.braces import BraceWriter, Look
 from kubefix.syntax.code.reader import Reader
-from kubefix.syntax.code.strings import Escaping, backslashed
+from kubefix.syntax.code.strings import QUOTES, Escaping, backslashed
 from kubefix.tree.nodes import Node, Value
 
 _QUOTE = re.compile(r"""(?:apiVersion|api_version|kind)["']?\s*[:=]\s*(["'])|$""")
@@ -31,7 +31,7 @@ class CodeWriter(BraceWriter):
         return backslashed(quote)
 
     def quoted(self, value: str, like: str = "") -> str:
-        quote = like[0] if like.startswith(("'", '"')) else self._quote
+        quote = like[0] if like.startswith(QUOTES) else self._quote
         body = self.escaping(quote).spell(value)
         return quote + re.sub("[\0-\x1f]", lambda match: json.dumps(match[0])[1:-1], body) + quote
 
@@ -41,7 +41,7 @@ class CodeWriter(BraceWriter):
     def key(self, key: str, look: Look) -> str:
         # A key that needs its quotes says nothing about the author's habit.
         model = look.key if self.bare_key.fullmatch(look.key.strip("'\"")) else self._first_key
-        is_bare = self.bare_key.fullmatch(key) and not model.startswith(("'", '"'))
+        is_bare = self.bare_key.fullmatch(key) and not model.startswith(QUOTES)
         return key if is_bare else self.quoted(key, model)
 
     def reindented(self, text: str, old: str, new: str) -> str:
