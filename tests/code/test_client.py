@@ -10,6 +10,7 @@ SCRIPTS = Case(GOLDEN / "code/python-client").before
 IMPORT = "from kubernetes import client\n"
 API = IMPORT + "api = client.BatchV1beta1Api()\n"
 BODY = '{"apiVersion": "batch/v1beta1", "kind": "CronJob", "metadata": {}, "spec": {"schedule": "@daily"}}'
+HIDDEN = '{"apiVersion": "batch/v1beta1", "kind": "CronJob", "spec": spec}'
 CREATE = f"api.create_namespaced_cron_job('a', {BODY})\n"
 
 
@@ -94,7 +95,7 @@ def test_code_that_reads_a_field_which_is_gone(tmp_path):
         {"a.py": f"post(f'{{host}}/apis/batch/v1beta1/cronjobs', json={BODY})"},
         {"a.py": f"body = {BODY}", "b.py": f"from a import body\n{API}api.create_namespaced_cron_job('a', body)"},
         {"a.js": f"kc.makeApiClient(k8s.BatchV1beta1Api).createNamespacedCronJob('a', {BODY})"},
-        {"a.py": f"resources.get(api_version='batch/v1beta1', kind='CronJob').create({BODY[:-1]}, **more}})"},
+        {"a.py": f"resources.get(api_version='batch/v1beta1', kind='CronJob').create({HIDDEN})"},
     ],
 )
 def test_a_new_body_is_never_left_on_an_old_call(tmp_path, files):

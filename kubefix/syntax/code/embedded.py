@@ -69,8 +69,10 @@ class EmbeddedDocument:
         if self._yaml.parsed.as_written and len(self._regions) > 1 and _grows(self.root, root):
             raise Unwritable("a field is given in several branches of a condition")
         text = stencil.spelled(self._lines, self._yaml.rewritten(root).text)
-        string = self._language(stencil.source[start : self.start] + text + stencil.source[self._end : end], 0)
-        quoted = next((each for each in string.strings if each.span == (0, len(string.text))), None)
+        before, after = stencil.quoted.escaping.frame
+        literal = stencil.source[start : self.start] + text + stencil.source[self._end : end]
+        string = self._language(before + literal + after, 0)
+        quoted = next((each for each in string.strings if each.span == (len(before), len(before + literal))), None)
         documents = list(embedded_documents(string, quoted)) if quoted else []
         if self._index >= len(documents) or documents[self._index].text != text:
             raise Unwritable("the new text cannot stand in this kind of string")

@@ -28,7 +28,7 @@ def quoted_part(text: str, span: Span, holes: list[Hole]) -> Quoted | None:
     escaping = Escaping() if "r" in prefix else backslashed(*[quote] * (len(quote) == 1), keeps_unknown=True)
     is_formatted = _FORMAT_CALL.match(text, span[1]) is not None
     if "f" in prefix or is_formatted:
-        escaping = escaping._replace(spellings=escaping.spellings + _BRACES)
+        escaping = escaping._replace(spellings=escaping.spellings + _BRACES, frame=("", ".format()" * is_formatted))
     if "f" not in prefix and "apiVersion" in text[body[0] : body[1]]:
         fields = (_FORMAT_FIELD if is_formatted else _ANY_FIELD).finditer(text, *body)
         holes = [Hole(*field.span(), _fill(field)) for field in fields if field[1]]

@@ -92,6 +92,8 @@ class Stencil:
             for index in range(new_start, new_end):
                 lead = self._lead(after[index], old[-1] if index == len(after) - 1 else None) if index else old[0].lead
                 parts.append((lead, self._spelled_line(after[index], lead)))
+        if len(parts) > 1 and parts[-1][0].endswith(QUOTES) and parts[-1][0][-1:] != old[-1].lead[-1:]:
+            parts[-1] = (lead := self._lead(after[-1], old[-1]), self._spelled_line(after[-1], lead))
         return "".join(self._with_matching_quotes(parts))
 
     def _positional(self, text: str) -> list[str]:

@@ -44,6 +44,7 @@ class Escaping(NamedTuple):
     spellings: tuple[tuple[str, str], ...] = ()  # text that cannot stand for itself, and how it is written
     has_backslashes: bool = False
     keeps_unknown: bool = False  # a backslash before any other letter stays
+    frame: tuple[str, str] = ("", "")  # code around the string that is part of its kind
 
     def escapes(self, text: str, body: Span, holes: Iterable[Hole] = ()) -> Iterator[Escape]:
         meanings = {"\r\n": "\n"} | {spelled: meant for meant, spelled in self.spellings}

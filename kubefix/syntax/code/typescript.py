@@ -116,7 +116,7 @@ class TypeScript(SitterReader):
     def _quoted(self, raw: Raw) -> Quoted:
         start, end = self.span(raw)
         if self.text.endswith("String.raw", 0, start):
-            escaping = Escaping()
+            escaping = Escaping(frame=("String.raw", ""))
         else:
             escaping = backslashed(self.text[start]) if raw.type == "string" else backslashed("`", "${")
         holes = (Hole(*self.span(child)) for child in raw.children if child.type == "template_substitution")

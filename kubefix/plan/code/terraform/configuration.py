@@ -70,9 +70,12 @@ class File:
             self.error = error
             return None
 
+    def has(self, *hints: str) -> bool:
+        return any(hint in self.text for hint in hints)
+
     def blocks(self, *hints: str) -> list[Block]:
         """None are looked for in a file that lacks all of these words."""
-        return self.reader.blocks if any(hint in self.text for hint in hints) and self.reader else []
+        return self.reader.blocks if self.has(*hints) and self.reader else []
 
 
 class Item(NamedTuple):

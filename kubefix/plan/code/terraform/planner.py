@@ -39,9 +39,7 @@ def plan_terraform(engine: Engine, unit: Unit, shelf: Shelf) -> Outcome:
             outcome.add(unreadable(path, str(error)))
     contents = Contents(engine, Configuration(files))
     findings: dict[Source, list[Finding]] = {file.source: [] for file in files}
-    texts = {
-        file: _plan_file(contents, file, findings[file.source]) for file in files if file.blocks(*_HINTS) or file.error
-    }
+    texts = {file: _plan_file(contents, file, findings[file.source]) for file in files if file.has(*_HINTS)}
     ordering = _Ordering(engine, _edited(contents.configuration, texts))
     for file in files:
         findings[file.source] += ordering.settle(file)
