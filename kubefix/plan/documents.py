@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 
 from kubefix.engine.engine import Context, Engine, Migration
-from kubefix.engine.objects import map_objects
+from kubefix.engine.objects import Visitor, map_objects
 from kubefix.findings import EXCUSED, OWN_RULES, Finding, Remark, Safety
 from kubefix.plan.directives import BadDirective, Directives, read_directives
 from kubefix.plan.model import Source
+from kubefix.rulebook.model import Holder
 from kubefix.syntax.document import Document, Unwritable, verified_text
 from kubefix.tree.nodes import Mapping, Node, text_at
 
@@ -61,35 +62,39 @@ def rewrite_document(
     document: Document,
     context: Context = Context(),  # noqa: B008 - immutable
     header: Document | None = None,
-    migrate: Migrate = Engine.migrate,
+    migrate: Migrate | None = None,
+    root: Node | None = None,
+    find: Callable[[Node, tuple[Holder, ...], Visitor], Node | None] = map_objects,
 ) -> Rewrite:
-    """`header` is a document of comments just above, whose directives count too."""
+    """`header` is a document of comments just above, whose directives count too.
+
+    `root` is the document's tree with changes that are decided already, and known to be writable.
+    """
+    start = root or document.root
     above = header.comments if header and "kubefix:" in header.text else []
     directives, remarks = excuses(engine, "".join(above) + document.text, lambda: above + document.comments)
     rewrite = Rewrite(document, document.text, document.root, directives)
     rewrite.remarks = [replace(remark, position=0) for remark in remarks] if above else remarks
     if directives.ignores_all:
-        return rewrite
+        return replace(rewrite, text=written(document, start))
     engine = engine.at(directives.target) if directives.target else engine
     context = replace(context, ignored=context.ignored | directives.ignored)
     refused: dict[int, str] = {}  # by where the object starts
 
-    def attempt(only: Callable[[Mapping], bool]) -> Node:
+    def attempt(only: Callable[[int], bool]) -> Node:
         rewrite.visits = []
 
         def visit(node: Mapping, inside: str) -> Mapping:
-            migration = migrate(engine, node, context)
+            migration = migrate(engine, node, context) if migrate else engine.migrate(node, context)
             if node.start in refused:
                 migration = withheld(node, migration, f"kubefix could not edit this safely: {refused[node.start]}.")
             rewrite.visits.append(Visit(node, migration, inside))
-            return migration.node if only(node) else node
+            return migration.node if only(node.start) else node
 
-        return map_objects(document.root, engine.book.holders, visit) or document.root
+        return find(start, engine.book.holders, visit) or start
 
     def write(root: Node) -> None:
-        if root is not document.root and text_at(document.root, "sops", "mac"):
-            raise Unwritable("SOPS signed it, and an edit would break its MAC. Decrypt it first")
-        rewrite.text = document.text if root is document.root else verified_text(document, root)
+        rewrite.text = written(document, root)
         rewrite.root = root
 
     try:
@@ -97,14 +102,24 @@ def rewrite_document(
     except Unwritable:
         # Find the objects that cannot be written, and convert the others.
         accepted: set[int] = set()
-        for start in [visit.before.start for visit in rewrite.visits if visit.migration.node is not visit.before]:
+        write(start)
+        for position in [visit.before.start for visit in rewrite.visits if visit.migration.node is not visit.before]:
             try:
-                write(attempt(lambda node, start=start: node.start == start or node.start in accepted))  # type: ignore[misc]
-                accepted.add(start)
+                write(attempt({position, *accepted}.__contains__))
+                accepted.add(position)
             except Unwritable as error:
-                refused[start] = str(error)
+                refused[position] = str(error)
         attempt(lambda _: False)
     return rewrite
+
+
+def written(document: Document, root: Node) -> str:
+    """The document's text for a tree. Raises `Unwritable`."""
+    if root is document.root:
+        return document.text
+    if text_at(document.root, "sops", "mac"):
+        raise Unwritable("SOPS signed it, and an edit would break its MAC. Decrypt it first")
+    return verified_text(document, root)
 
 
 def withheld(node: Mapping, migration: Migration, cause: str, next_step: str = "") -> Migration:

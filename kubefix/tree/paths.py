@@ -75,8 +75,6 @@ def _reached(node: Collection, segment: Segment) -> list[Entry]:
         return list(entries) if isinstance(segment, Items) else []
     if isinstance(segment, Glob):
         return [e for e in entries if e.key == SPREAD or fnmatchcase(str(e.key).lower(), segment.pattern)]
-    if not isinstance(segment, str):
-        return []
     reached: list[Entry] = []
     for entry in entries:
         if entry.key == segment:
@@ -176,9 +174,18 @@ def put(node: Node, path: Path, entry: Entry, place: Place = at_end) -> Node:
     if not isinstance(node, container):
         raise TypeError(step)
     if first(node, (step,)) is None:
+        if node.entries and all(each.key == SPREAD for each in node.entries):  # its fields all come from there
+            last = node.entries[-1]
+            return node.swapping(last, last.with_value(put(last.value, path, entry, place)))
         new = Entry(key, put(Scalar(None), rest, entry)) if rest else entry.with_key(key)
         index = place(node) if isinstance(node, Mapping) else len(node.entries)
         return node.with_entries((*node.entries[:index], new, *node.entries[index:]))
     if rest:
         return update(node, (step,), lambda old: old.with_value(put(old.value, rest, entry, place)))
-    return update(node, (step,), lambda old: entry.with_key(key) if entry.parsed else old.with_value(entry.value))
+    return update(node, (step,), lambda old: entry.with_key(key) if entry.parsed else _overwritten(old, entry.value))
+
+
+def _overwritten(entry: Entry, value: Node) -> Entry:
+    """An expression with a sample stays, and its syntax decides how to make it give the new value."""
+    old = entry.value
+    return entry.with_value(old.with_sample(value) if isinstance(old, Opaque) and old.sample is not None else value)

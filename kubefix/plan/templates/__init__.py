@@ -1,0 +1,1 @@
+"""Plans Helm charts and other templated YAML."""

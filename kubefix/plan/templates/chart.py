@@ -1,0 +1,131 @@
+"""A chart's values and named templates, as far as they can be read."""
+
+from __future__ import annotations
+
+import re
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+from kubefix.catalog.apis import KUBERNETES, group_of
+from kubefix.catalog.catalog import Catalog
+from kubefix.plan.model import Source, Unreadable
+from kubefix.syntax.document import ParseError
+from kubefix.syntax.template.evaluate import Evaluator, ValuePath
+from kubefix.syntax.template.structure import Block, Template
+from kubefix.syntax.yaml.document import YamlDocument, read_yaml
+from kubefix.tree.nodes import Node, plain
+from kubefix.tree.paths import first
+
+CHART_FILE = "Chart.yaml"
+VALUES_FILE = "values.yaml"
+
+
+class Chart:
+    def __init__(self, folder: Path, catalog: Catalog, texts: dict[Path, str] | None = None) -> None:
+        """`texts` stand in for the files of these paths."""
+        self.folder = folder
+        self.catalog = catalog
+        self._texts = texts or {}
+        self.template = cache(self._template)
+        self.document = cache(self._document)
+
+    def text(self, path: Path) -> str:
+        try:
+            return self._texts.get(path) or (Source.read(path).text if path.is_file() and not path.is_symlink() else "")
+        except Unreadable:
+            return ""
+
+    @cached_property
+    def evaluator(self) -> Evaluator:
+        definitions: dict[str, tuple[Template, Block]] = {}
+        for path in self._template_files():
+            try:
+                template = self.template(path) if "define" in self.text(path) else None
+            except ParseError:
+                continue
+            definitions |= {name: (template, block) for name, block in template.definitions.items()} if template else {}
+        about = self._data(self.folder / CHART_FILE)
+        values = _overlaid(self._data(self.folder / VALUES_FILE), self._inherited)
+        return Evaluator(values, about, definitions, self.catalog.target, self._has)
+
+    def path_of(self, template: Template) -> Path | None:
+        return next((path for path in self._template_files() if self.text(path) == template.text), None)
+
+    def value(self, path: ValuePath) -> Node | None:
+        """A value's node in values.yaml, unless the chart above overrides it."""
+        document = self.document(self.folder / VALUES_FILE)
+        above: Any = self._inherited
+        for key in path:
+            above = above.get(key) if isinstance(above, dict) else None
+        entry = first(document.root, path, lenient=True) if document and above is None else None
+        return entry.value if entry else None
+
+    def needs_number(self, path: ValuePath) -> bool:
+        """Whether the chart prints a value where only a port's number is valid, so that no user can make it a name."""
+        value = re.escape(".".join(("", "Values", *path)))
+        use = re.compile(rf"(?m)^[ -]*(containerPort|hostPort|nodePort|port): *\{{\{{-? *\$?{value} *-?\}}\}}")
+        texts = (self.text(path) for path in self._own_templates(self.folder))
+        return any(
+            match[1] != "port" or re.search(r"(?m)^kind: *Service\b", text)
+            for text in texts
+            for match in use.finditer(text)
+        )
+
+    def _template(self, path: Path) -> Template:
+        return Template(self.text(path))
+
+    def _document(self, path: Path) -> YamlDocument | None:
+        try:
+            return next((document for document in read_yaml(self.text(path)) if not document.is_empty), None)
+        except ParseError:
+            return None
+
+    def _data(self, path: Path) -> dict[str, Any]:
+        document = self.document(path)
+        data = plain(document.root) if document else None
+        return data if isinstance(data, dict) else {}
+
+    @cached_property
+    def _parent(self) -> Path | None:
+        above = self.folder.resolve().parent
+        return above.parent if above.name == "charts" and (above.parent / CHART_FILE).is_file() else None
+
+    @cached_property
+    def _inherited(self) -> dict[str, Any]:
+        values = self._data(self._parent / VALUES_FILE) if self._parent else {}
+        own = values.get(str(self._data(self.folder / CHART_FILE).get("name")))
+        return (own if isinstance(own, dict) else {}) | ({"global": values["global"]} if "global" in values else {})
+
+    def _template_files(self) -> list[Path]:
+        """Named templates are shared by a chart, its subcharts and its parent. The chart's own come last, and win."""
+        others = [self._parent, *sorted(self._parent.glob("charts/*"))] if self._parent else []
+        folders = [folder for folder in others if folder != self.folder.resolve()]
+        return [
+            path
+            for folder in (*folders, *sorted(self.folder.glob("charts/*")), self.folder)
+            for path in self._own_templates(folder)
+        ]
+
+    @staticmethod
+    def _own_templates(folder: Path) -> list[Path]:
+        return [] if (folder / "templates").is_symlink() else sorted((folder / "templates").rglob("*"))
+
+    def _has(self, name: str) -> bool | None:
+        """The target's answer to `.Capabilities.APIVersions.Has`."""
+        api_version, _, kind = name.rpartition("/")
+        if not kind[:1].isupper():
+            api_version, kind = name, ""
+        apis = [api for api in self.catalog.apis.values() if api.use == "stored"]
+        kinds = [kind] if kind else [api.kind for api in apis if api.api_version == api_version]
+        answers = {self.catalog.serves(api_version, each) for each in kinds}
+        is_built_in = any(
+            api.project == KUBERNETES and group_of(api.api_version) == group_of(api_version) for api in apis
+        )
+        return True if True in answers else False if is_built_in or answers == {False} else None
+
+
+def _overlaid(base: Any, top: Any) -> Any:
+    if isinstance(base, dict) and isinstance(top, dict):
+        return base | {key: _overlaid(base.get(key), value) for key, value in top.items()}
+    return top

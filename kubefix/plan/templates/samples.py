@@ -1,0 +1,146 @@
+"""Tells the rules what a chart's expressions give, and invents both outcomes where a user's value decides."""
+
+from __future__ import annotations
+
+import json
+import re
+from dataclasses import dataclass
+from textwrap import dedent
+
+from kubefix.plan.templates.chart import Chart
+from kubefix.syntax.document import ParseError
+from kubefix.syntax.template.actions import Action
+from kubefix.syntax.template.evaluate import UNKNOWN_TEXT, ValuePath
+from kubefix.syntax.template.expressions import Call, Expression, Unknown, parse
+from kubefix.syntax.template.masks import Hole, Mask
+from kubefix.syntax.template.merge import Test
+from kubefix.syntax.template.structure import condition
+from kubefix.syntax.text import Edit, apply_edits
+from kubefix.syntax.yaml.parse import Parsed
+from kubefix.tree.nodes import Collection, Node, Scalar, build, plain
+
+_NAMES = ("apiVersion", "kind")
+_FORMATTERS = ("indent", "nindent", "trim", "toYaml", "toJson")
+_FILTERS = ("omit", "unset")
+_GIVES_NUMBER = ("int", "int64", "atoi", "add", "add1", "sub", "mul")
+_PRINTS_LINES = re.compile(r"\b(toYaml|toJson|n?indent)\b")
+
+
+@dataclass(frozen=True)
+class Fork:
+    """A question about a user's value, with a sample for each answer."""
+
+    test: Test
+    yes: Node
+    no: Node
+
+
+class Sampler:
+    """Spans are those of whole values in the template, which may mix text and holes."""
+
+    def __init__(self, mask: Mask, chart: Chart | None) -> None:
+        self.mask = mask
+        self.chart = chart
+        self._known: dict[tuple[int, int], Node | None] = {}
+
+    def __call__(self, start: int, end: int, key: str | None) -> Node | None:
+        """A sample for what no user's value decides, and for what rules can do nothing without."""
+        if (start, end) not in self._known:
+            holes = self.mask.holes_in(start, end)
+            is_structure = any(h.column is not None for h in holes) or _PRINTS_LINES.search(self._text(start, end))
+            sample = self.default(start, end)
+            is_constant = (
+                isinstance(sample, Scalar) and self.chart and len(holes) == 1 and not self.chart.evaluator.trace.values
+            )
+            self._known[start, end] = sample if is_structure or is_constant or key in _NAMES else None
+        return self._known[start, end]
+
+    def default(self, start: int, end: int) -> Node | None:
+        """What a value is with the chart's own values."""
+        if self.chart is None or self._text(start, end).lstrip().startswith(("|", ">")):
+            return None
+        holes = self.mask.holes_in(start, end)
+        if (path := self.value_path(start, end)) is not None and isinstance(node := self.chart.value(path), Collection):
+            return node
+        printed = [self.mask.printed(hole) for hole in holes]
+        if None in printed or UNKNOWN_TEXT in printed:
+            return None
+        edits = (Edit(h.start - start, h.end - start, text or "") for h, text in zip(holes, printed, strict=True))
+        try:
+            return build(plain(Parsed(dedent(apply_edits(self._text(start, end), edits))).root))
+        except ParseError:
+            return None
+
+    def value_path(self, start: int, end: int) -> ValuePath | None:
+        """The chart's value that stands here unchanged."""
+        action = self._only_action(start, end)
+        expression = _unformatted(action) if action else None
+        if self.chart is None or action is None or expression is None:
+            return None
+        try:
+            return self.chart.evaluator.path(self.mask.template, action, expression)
+        except Unknown:
+            return None
+
+    def settle(self, start: int, end: int, test: object) -> Node | Fork | None:
+        """The answer to a rule that asked `test` of an expression."""
+        asks_type = test in ({"is": "string"}, {"is": "integer"})
+        action = self._only_action(start, end)
+        if asks_type and action is None and not self._is_one_hole(start, end):
+            has_letters = re.search(r"[A-Za-z\"']", re.sub(r"\{\{.*?\}\}", "", self._text(start, end)))
+            return Scalar("name") if has_letters else None
+        if self.chart is None:
+            return None
+        default = self.default(start, end)
+        if asks_type and action:
+            return self._type(action, default, self.value_path(start, end))
+        if isinstance(test, str) and action and (operand := _operand(action)):
+            other = default if default and plain(default) not in (test, None) else Scalar("other")
+            return Fork(self._test(f"eq (toString {operand}) {json.dumps(test)}", action), Scalar(test), other)
+        return None if asks_type else default
+
+    def _type(self, action: Action, default: Node | None, path: ValuePath | None) -> Node | Fork | None:
+        assert self.chart is not None
+        function = action.code.rpartition("|")[2].split()[0]
+        if function in ("quote", "squote"):
+            return Scalar("name")
+        if function in _GIVES_NUMBER or (path and isinstance(plain(default), int) and self.chart.needs_number(path)):
+            return Scalar(1)
+        operand = _operand(action)
+        return (
+            Fork(self._test(f'regexMatch "^[0-9]+$" (toString {operand})', action), Scalar(1), Scalar("name"))
+            if operand
+            else None
+        )
+
+    def _test(self, code: str, action: Action) -> Test:
+        return Test(condition(code, self.mask.template.scope_at(action.start)).key, code, action.start, True)
+
+    def _text(self, start: int, end: int) -> str:
+        return self.mask.template.text[start:end]
+
+    def _is_one_hole(self, start: int, end: int) -> bool:
+        holes: list[Hole] = self.mask.holes_in(start, end)
+        return len(holes) == 1 and self._text(start, end).strip() == self._text(holes[0].start, holes[0].end)
+
+    def _only_action(self, start: int, end: int) -> Action | None:
+        """The action that makes up a value, perhaps in quotes."""
+        holes = self.mask.holes_in(start, end)
+        is_only = self._is_one_hole(start, end)
+        return holes[0].part if is_only and isinstance(holes[0].part, Action) else None
+
+
+def _unformatted(action: Action) -> Expression | None:
+    try:
+        expression = parse(action.code).expression
+    except Unknown:
+        return None
+    while isinstance(expression, Call) and expression.function in (*_FORMATTERS, *_FILTERS) and expression.arguments:
+        expression = expression.arguments[0 if expression.function in _FILTERS else -1]
+    return expression
+
+
+def _operand(action: Action) -> str | None:
+    """An action's code as the argument of a function."""
+    code = re.sub(r"\s*\|\s*s?quote$", "", re.sub(r"^template\b", "include", action.code))
+    return None if "\n" in code or re.match(r"s?quote\b", code) else f"({code})" if " " in code else code

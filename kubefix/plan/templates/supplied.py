@@ -1,0 +1,102 @@
+"""Carries out what the rules changed inside the things that a chart's values supply."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from textwrap import indent
+
+from kubefix.plan.templates.samples import Sampler
+from kubefix.plan.templates.variants import Variant
+from kubefix.syntax.document import Unwritable
+from kubefix.syntax.template.evaluate import ValuePath
+from kubefix.syntax.template.functions import to_yaml
+from kubefix.syntax.template.masks import INDENT_CALL, Hole
+from kubefix.syntax.template.merge import conditional
+from kubefix.syntax.template.structure import condition
+from kubefix.syntax.text import Edit, line_start, newline_of, next_line
+from kubefix.tree.nodes import Collection, Mapping, Node, Opaque, plain, same
+
+
+@dataclass
+class Supplied:
+    edits: set[Edit] = field(default_factory=set)
+    choices: dict[str, bool] = field(default_factory=dict)  # under which the new lines stay out of sight
+    values: dict[ValuePath, Node] = field(default_factory=dict)
+
+
+def changed_samples(variant: Variant) -> Iterator[tuple[Opaque, Node]]:
+    """Each expression as it was read, with the sample that the rules made of it. An apiVersion is left out."""
+    read = {expression.start: expression for expression in variant.view.expressions}
+    pending = [variant.root]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, Opaque) and node.sample is not None and node.start in read:
+            before = read[node.start]
+            if before.sample is not None and not same(before.sample, node.sample):
+                yield before, node.sample
+        elif isinstance(node, Collection) and node.parsed is not node:
+            pending += (e.value for e in node.entries if not (node is variant.root and e.key == "apiVersion"))
+
+
+def carry_out(sampler: Sampler, variants: list[Variant]) -> Supplied:
+    supplied = Supplied()
+    for variant in variants:
+        for before, after in changed_samples(variant):
+            start, end = variant.view.start + before.start, variant.view.start + before.end
+            path = sampler.value_path(start, end)
+            if path is None or sampler.chart is None:
+                raise Unwritable("what a named template or an expression prints here must change too")
+            old, new = plain(before.sample) or {}, plain(after)
+            if isinstance(old, dict) and isinstance(new, dict) and all(new.get(key) == old[key] for key in old):
+                _pin(sampler, sampler.mask.holes_in(start, end)[0], path, old, new, supplied)
+            elif sampler.chart.value(path) is None:
+                raise Unwritable(f"the value {'.'.join(path)} must change too, and values.yaml does not set it")
+            else:
+                supplied.values[path] = after
+    return supplied
+
+
+def _pin(
+    sampler: Sampler, hole: Hole, path: ValuePath, old: dict[str, object], new: dict[str, object], supplied: Supplied
+) -> None:
+    """Writes old defaults into the template, for as long as the user's values leave them open."""
+    template = sampler.mask.template
+    text, newline = template.text, newline_of(template.text)
+    scope = template.scope_at(hole.start)
+    value = "$" * bool(scope) + ".".join(("", "Values", *path))
+    is_set = condition(value, "").key
+    if not old and template.choices_at(hole.start).get(is_set):
+        return  # this branch is for users who supply the value
+    call = INDENT_CALL.search(text, hole.start, hole.end)
+    if call is None or not all(re.fullmatch(r"\w+", key) for key in (*path, *new)) or not text[hole.end - 3].isspace():
+        raise Unwritable(f"an old default belongs in the value {'.'.join(path)}")
+    added = {key: item for key, item in new.items() if key not in old}
+    lines = indent(to_yaml(added) + "\n", " " * int(call[3])).replace("\n", newline)
+    below = next_line(text, hole.end - 1)
+    if old:
+        tests = [
+            f"(eq (toString {value}.{key}) {json.dumps(item)})" for key, item in old.items() if isinstance(item, str)
+        ]
+        tests += (f"(not {value}.{key})" for key in added)
+        code = "and " + " ".join(tests) if len(tests) > 1 else tests[0][1:-1]
+        asked = condition(code, scope)
+        supplied.choices[asked.key] = not asked.holds
+        supplied.edits.add(Edit(below, below, conditional(code, lines, "", newline)))
+        return
+    # An empty value prints `{}`, which no field can follow.
+    supplied.choices[is_set] = True
+    start = line_start(text, hole.start) if hole.column is not None else len(text[: hole.start].rstrip(" "))
+    own = text[start:below] if hole.column is not None else " " * int(call[3]) + text[hole.start : below]
+    supplied.edits.add(Edit(start, below, newline * (hole.column is None) + conditional(value, own, lines, newline)))
+
+
+def with_value(root: Node, path: ValuePath, value: Node) -> Node:
+    if not path:
+        return value
+    inner = root.get(path[0]) if isinstance(root, Mapping) else None
+    if inner is None or not isinstance(root, Mapping):
+        return root
+    return root.with_field(path[0], with_value(inner, path[1:], value))

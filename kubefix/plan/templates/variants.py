@@ -1,0 +1,182 @@
+"""Runs the rules on every variant of one templated document."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from kubefix.catalog.apis import group_of
+from kubefix.engine.engine import Context, Engine, Migration
+from kubefix.engine.objects import map_objects
+from kubefix.findings import Safety
+from kubefix.plan.templates.samples import Fork, Sampler
+from kubefix.syntax.document import ParseError
+from kubefix.syntax.template.expressions import Unknown
+from kubefix.syntax.template.masks import Mask
+from kubefix.syntax.template.merge import Test
+from kubefix.syntax.template.structure import Block, Choices
+from kubefix.syntax.template.view import View
+from kubefix.tree.nodes import Mapping, Node, Opaque, text_at
+
+MAX_VARIANTS = 400
+
+
+@dataclass(frozen=True)
+class Variant:
+    view: View
+    root: Node
+    migrations: list[Migration]
+
+    @property
+    def is_left(self) -> bool:
+        return any(migration.is_left for migration in self.migrations)
+
+    @property
+    def is_manual(self) -> bool:
+        return any(remark.safety is Safety.MANUAL for migration in self.migrations for remark in migration.remarks)
+
+
+@dataclass
+class Explorer:
+    """Visits each branch at least once, and both answers to each question that the rules ask of a user's value."""
+
+    engine: Engine
+    sampler: Sampler
+    start: int
+    end: int
+    context: Context
+    answers: dict[int, Node | Fork] = field(default_factory=dict)  # by where the expression starts
+    error: ParseError | None = None  # of a branch that no variant could read
+
+    @property
+    def mask(self) -> Mask:
+        return self.sampler.mask
+
+    @property
+    def blocks(self) -> list[Block]:
+        return [b for b in self.mask.blocks if b.word != "define" and b.start < self.end and self.start < b.end]
+
+    def tests(self) -> list[Test]:
+        """The conditions that a merge may ask again."""
+        forks = [answer.test for answer in self.answers.values() if isinstance(answer, Fork)]
+        conditions = ((block, branch.condition) for block in self.blocks for branch in block.branches[:1])
+        return forks + [Test(c.key, c.code, block.start) for block, c in conditions if c and self.sampler.chart]
+
+    def settled(self) -> dict[str, bool]:
+        """The conditions that the target decides, and those that choose the apiVersion."""
+        evaluator, template = self.mask.evaluator, self.mask.template
+        choices = {}
+        for block in self.blocks if evaluator else ():
+            assert evaluator is not None
+            for branch in block.branches:
+                answer = evaluator.decided(template, branch.action) if branch.condition else None
+                if branch.condition and answer is None and self.chooses_version(block):
+                    try:
+                        answer = bool(evaluator.value(template, branch.action))
+                    except Unknown:
+                        continue
+                if branch.condition and answer is not None:
+                    choices[branch.condition.key] = answer == branch.condition.holds
+        return choices
+
+    def chooses_version(self, block: Block) -> bool:
+        keys = set(re.findall(r"(?m)^(apiVersion|kind):", self.mask.text[block.start : block.end]))
+        return keys == {"apiVersion"}
+
+    def explore(self) -> list[Variant]:
+        settled = self.settled()
+        variants, failures = [], []
+        pending = list(self._structural(settled))
+        seen: set[object] = set()
+        while pending and len(seen) < MAX_VARIANTS:
+            choices, position = pending.pop(0)
+            forks = sorted(a.test.key for a in self.answers.values() if isinstance(a, Fork) and a.test.key in choices)
+            shown = (self.mask.view(self.start, self.end, choices), *forks)
+            if shown in seen or not shown[0].strip():
+                continue
+            seen.add(shown)
+            known = set(self.answers)
+            try:
+                variants.append(self.variant(choices))
+            except ParseError as error:
+                failures.append((position, error))
+            if len(variants) == 1 and self._is_plain(variants[0]):
+                return variants
+            for start in sorted(self.answers.keys() - known):
+                if isinstance(fork := self.answers[start], Fork):
+                    pending.append(({**choices, fork.test.key: False}, start))
+        if pending:
+            self.error = ParseError(f"it has more than the limit of {MAX_VARIANTS} branches", 0)
+        for position, failure in failures:
+            # Branches that no values lead to together need not make sense.
+            if not variants or (
+                position >= 0 and not any(self.mask.template.reaches(position, v.view.choices) for v in variants)
+            ):
+                self.error = failure
+        return variants
+
+    def _is_plain(self, variant: Variant) -> bool:
+        """Whether no other branch can matter, as in most Services and ConfigMaps."""
+        text = self.mask.text[self.start : self.end]
+        api_version, kind = (text_at(variant.root, key) or "" for key in ("apiVersion", "kind"))
+        book = self.engine.book
+        own_rules = [rule for rule in book.field_rules(group_of(api_version), kind) if kind in rule.kinds]
+        is_single = text.count("apiVersion") == 1 and len(re.findall(r"(?m)^kind:", text)) == 1
+        has_rules = book.repairs(api_version, kind) or any(map(self.engine.router.is_on, own_rules))
+        return is_single and not has_rules and not any(migration.remarks for migration in variant.migrations)
+
+    def _structural(self, settled: Choices) -> Iterator[tuple[Choices, int]]:
+        """Choices, each with a position that it is meant to reach, if any."""
+        template = self.mask.template
+        first = re.compile(r"(?m)^[^\s#-]").search(self.mask.text, self.start, self.end)
+        reach = template.choices_at(first.start()) if first else {}
+        yield {**reach, **settled}, -1
+        for block in self.blocks:
+            for branch in (*block.branches, None):
+                choices = {**reach, **template.choices_at(block.start), **block.choices_for(branch), **settled}
+                position = branch.action.end if branch else -1
+                if position < 0 or template.reaches(position, choices):
+                    yield choices, position
+        nothing = {key: value for block in self.blocks for key, value in block.choices_for(None).items()}
+        yield {**nothing, **reach, **settled}, -1
+
+    def variant(self, choices: Choices, samples: dict[int, Node | None] | None = None) -> Variant:
+        """`samples` stand in for those of the expressions that start there."""
+
+        def sample(start: int, end: int, key: str | None) -> Node | None:
+            if samples and start in samples:
+                return samples[start]
+            answer = self.answers.get(start)
+            if isinstance(answer, Fork):
+                return answer.yes if choices.get(answer.test.key, True) else answer.no
+            return answer or self.sampler(start, end, key)
+
+        asked: tuple[int, Node] | None = None
+        while True:
+            variant = self._migrated(View(self.mask, self.start, self.end, choices, sample))
+            doubt = next((migration.doubt for migration in variant.migrations if migration.doubt), None)
+            if doubt is None and asked is not None and variant.is_manual:
+                # No fix suits the value that was made up, so the chart's own decides.
+                self.answers[asked[0]], asked = asked[1], None
+                continue
+            if doubt is None or samples or not isinstance(doubt.node, Opaque) or doubt.node.sample is not None:
+                return variant
+            start = self.start + doubt.node.start
+            answer = (
+                None if start in self.answers else self.sampler.settle(start, self.start + doubt.node.end, doubt.test)
+            )
+            if answer is None:
+                return variant
+            self.answers[start] = answer
+            default = self.sampler.default(start, self.start + doubt.node.end)
+            asked = (start, default) if isinstance(answer, Fork) and isinstance(doubt.test, str) and default else None
+
+    def _migrated(self, view: View) -> Variant:
+        migrations: list[Migration] = []
+
+        def visit(node: Mapping, _: str) -> Mapping:
+            migrations.append(self.engine.migrate(node, self.context))
+            return migrations[-1].node
+
+        return Variant(view, map_objects(view.root, self.engine.book.holders, visit) or view.root, migrations)

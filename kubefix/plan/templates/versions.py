@@ -1,0 +1,106 @@
+"""Changes an apiVersion that a chart computes, where it is defined."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from kubefix.catalog.apis import version_of
+from kubefix.plan.templates.chart import Chart
+from kubefix.plan.templates.document import Draft
+from kubefix.syntax.template.actions import Does
+from kubefix.syntax.template.evaluate import ValuePath
+from kubefix.syntax.text import Edit
+from kubefix.tree.nodes import Mapping, Node, Opaque, Scalar, same, text_at
+
+# A name that is tested for is not one that is printed.
+_TESTED = re.compile(r"(\bHas|\beq|\bne|\bcontains)\b[^{}]*$")
+
+
+@dataclass
+class Definitions:
+    edits: dict[Path, set[Edit]] = field(default_factory=lambda: defaultdict(set))
+    values: dict[ValuePath, Node] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Computed:
+    """A document's apiVersion, if an expression prints it."""
+
+    start: int
+    end: int
+    old: str
+    new: str
+
+
+def computed(draft: Draft) -> Computed | None:
+    for variant in draft.variants:
+        node = variant.view.root.get("apiVersion") if isinstance(variant.view.root, Mapping) else None
+        if isinstance(node, Opaque) and (old := text_at(node)):
+            new = text_at(variant.root, "apiVersion") if draft.is_fixed else None
+            return Computed(variant.view.start + node.start, variant.view.start + node.end, old, new or old)
+    return None
+
+
+def changes_body(draft: Draft) -> bool:
+    pairs = ((variant.view.root, variant.root) for variant in draft.variants)
+    bodies = ([root.without("apiVersion") for root in pair if isinstance(root, Mapping)] for pair in pairs)
+    return bool(draft.supplied.edits) or any(len(pair) == 2 and not same(*pair) for pair in bodies)
+
+
+def stale_names(draft: Draft) -> tuple[set[str], str]:
+    """The apiVersions that no branch may print any more, and the one that replaces them.
+
+    Once the body has changed, the branches for older clusters no longer fit it either.
+    """
+    engine, variant = draft.explorer.engine, next((v for v in draft.variants if v.migrations), draft.variants[0])
+    old, new, kind = (
+        text_at(variant.view.root, "apiVersion"),
+        text_at(variant.root, "apiVersion"),
+        text_at(variant.root, "kind"),
+    )
+    rules = engine.book.conversions(old or "", kind or "") + engine.book.repairs(new or "", kind or "")
+    converted = {remark.rule for remark in draft.remarks if remark.fixed}
+    older = {source for rule in rules if rule.id in converted and changes_body(draft) for source in rule.sources}
+    return (older | {old or ""}) - {new}, new or ""
+
+
+def other_branches(draft: Draft) -> list[Edit]:
+    """Edits to the apiVersion lines that the target does not reach."""
+    explorer = draft.explorer
+    names, new = stale_names(draft)
+    text = explorer.mask.template.text
+    blocks = [block for block in explorer.blocks if explorer.chooses_version(block)]
+    edits = {edit for block in blocks for edit in _renames(text, block.start, block.end, names, new)}
+    return [edit for edit in sorted(edits) if not any(own.start <= edit.start < own.end for own in draft.edits)]
+
+
+def add_definitions(chart: Chart, path: Path, draft: Draft, version: Computed, into: Definitions) -> None:
+    """Finds the literals and values behind an expression. Whether that was all is checked by evaluating it again."""
+    mask = draft.explorer.mask
+    names, new = stale_names(draft)
+    text = mask.template.text
+    assignments = [(a.start, a.end) for a in mask.template.actions if a.does is Does.NOTHING and a.code.startswith("$")]
+    for start, end in [(version.start, version.end), *assignments * ("$" in text[version.start : version.end])]:
+        into.edits[path].update(_renames(text, start, end, names, new))
+    for hole in mask.holes_in(version.start, version.end):
+        mask.printed(hole)
+        trace = chart.evaluator.trace
+        for template, block in map(chart.evaluator.definitions.__getitem__, trace.definitions):
+            if home := chart.path_of(template):
+                into.edits[home].update(_renames(template.text, block.start, block.end, names, new))
+        for value_path in trace.paths:
+            value = {version.old: new, version_of(version.old): version_of(new)}.get(
+                text_at(chart.value(value_path)) or ""
+            )
+            if value and version.old != new:
+                into.values[value_path] = Scalar(value)
+
+
+def _renames(text: str, start: int, end: int, names: set[str], new: str) -> Iterator[Edit]:
+    for match in re.compile(r"[\w./-]*\w").finditer(text, start, end):
+        if match[0] in names and not _TESTED.search(text, max(start, match.start() - 200), match.start()):
+            yield Edit(match.start(), match.end(), new)

@@ -1,0 +1,105 @@
+"""Parses the pipelines of Go templates."""
+
+from __future__ import annotations
+
+import json
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TypeAlias
+
+_TOKEN = re.compile(r"""\s*("(?:[^"\\]|\\.)*"|`[^`]*`|:=|[()|=,]|[^\s()|=,:"`]+)""")
+_WORDS = {"true": True, "false": False, "nil": None}
+_MAX_NESTING = 40
+
+
+class Unknown(Exception):
+    """An expression's value cannot be worked out without running Helm."""
+
+
+@dataclass(frozen=True)
+class Literal:
+    value: object
+
+
+@dataclass(frozen=True)
+class Field:
+    """`names` under a variable, the dot (`.`), or an expression in parentheses."""
+
+    base: str | Expression
+    names: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Call:
+    """`a | f b` is `f b a`."""
+
+    function: str | Field
+    arguments: tuple[Expression, ...]
+
+
+Expression: TypeAlias = Literal | Field | Call
+
+
+@dataclass(frozen=True)
+class Statement:
+    expression: Expression
+    variables: tuple[str, ...] = ()
+    declares: bool = False
+
+
+@lru_cache(maxsize=4096)
+def parse(code: str) -> Statement:
+    matches = list(_TOKEN.finditer(code))
+    if "".join(match[0] for match in matches) != code.rstrip():
+        raise Unknown
+    # A field right after a parenthesis belongs to it.
+    tokens = [")" + m[1] if m[0][0] == "." and code[m.start() - 1 : m.start()] == ")" else m[1] for m in matches]
+    sign = next((index for index, token in enumerate(tokens[:4]) if token in (":=", "=")), -1)
+    rest = tokens[sign + 1 :][::-1]
+    expression = _pipeline(rest, 0)
+    if rest:
+        raise Unknown
+    return Statement(expression, tuple(tokens[: max(sign, 0) : 2]), sign >= 0 and tokens[sign] == ":=")
+
+
+def _pipeline(tokens: list[str], depth: int) -> Expression:
+    piped: tuple[Expression, ...] = ()
+    while True:
+        operands = []
+        while tokens and tokens[-1] not in ("|", ")"):
+            operands.append(_operand(tokens, depth))
+        if not operands:
+            raise Unknown
+        result, arguments = operands[0], (*operands[1:], *piped)
+        if arguments:
+            if isinstance(result, Literal):
+                raise Unknown
+            result = Call(result.function if isinstance(result, Call) else result, arguments)
+        if not tokens or tokens[-1] == ")":
+            return result
+        tokens.pop()
+        piped = (result,)
+
+
+def _operand(tokens: list[str], depth: int) -> Expression:
+    token = tokens.pop()
+    if token == "(" and depth < _MAX_NESTING:
+        inner = _pipeline(tokens, depth + 1)
+        if not tokens:
+            raise Unknown
+        tokens.pop()
+        return Field(inner, tuple(tokens.pop()[2:].split("."))) if tokens and tokens[-1][:2] == ")." else inner
+    if token[0] == "`":
+        return Literal(token[1:-1])
+    if token[0] in ".$":
+        base, *names = token.split(".")
+        return Field(base or ".", tuple(filter(None, names)))
+    if token in _WORDS:
+        return Literal(_WORDS[token])
+    if token.isidentifier():
+        return Call(token, ())
+    try:
+        return Literal(json.loads(token))
+    except (ValueError, RecursionError):
+        raise Unknown from None

@@ -1,0 +1,139 @@
+"""The template functions that charts use to choose versions and build labels."""
+
+import json
+import operator
+import re
+from collections.abc import Callable
+from typing import Any
+
+from kubefix.syntax.template.expressions import Unknown
+from kubefix.syntax.yaml.scalars import spell
+
+_VERSION = r"v?(\d+|[xX*])(?:\.(\d+|[xX*]))?(?:\.(\d+|[xX*]))?(?:[-+][\w.+-]*)?"
+_CONSTRAINT = re.compile(rf"(>=|<=|=>|=<|!=|~>|[<>=~^]?)\s*{_VERSION}")
+_MAX_INDENT = 200
+
+
+def to_text(value: Any) -> str:
+    if isinstance(value, dict | list):
+        raise Unknown
+    return "" if value is None else value if isinstance(value, str) else json.dumps(value)
+
+
+def to_yaml(value: Any) -> str:
+    if not value or not isinstance(value, dict | list):
+        return json.dumps(value) if isinstance(value, dict | list) else spell(value)
+    if isinstance(value, list):
+        return "\n".join("- " + _indent(2, to_yaml(item))[2:] for item in value)
+    return "\n".join(
+        f"{spell(key)}:"
+        + ("\n" + _indent(2, to_yaml(item)) if item and isinstance(item, dict | list) else " " + to_yaml(item))
+        for key, item in value.items()
+    )
+
+
+def _indent(width: int, text: str) -> str:
+    margin = " " * min(width, _MAX_INDENT)
+    return margin + text.replace("\n", "\n" + margin)
+
+
+def semver_compare(constraints: str, version: str) -> bool:
+    found = re.fullmatch(_VERSION, version)
+    if found is None:
+        raise Unknown
+    actual = tuple(int(part or 0) for part in found.groups())
+    ranges = [re.sub(r"(\S+)\s+-\s+(\S+)", r">=\1,<=\2", part) for part in constraints.split("||")]
+    return any(all(_satisfies(actual, match) for match in _CONSTRAINT.finditer(each)) for each in ranges)
+
+
+def _satisfies(actual: tuple[int, ...], constraint: re.Match[str]) -> bool:
+    """A bound with parts left out stands for all the versions that start like it."""
+    sign, *parts = constraint.groups()
+    bound = tuple(int(part) for part in parts if part and part.isdigit())
+    head = actual[: len(bound)]
+    if sign in ("^", "~", "~>"):
+        fixed = min(len(bound), 1 if sign == "^" else 2)
+        return head >= bound and actual[:fixed] == bound[:fixed]
+    tests = {">=": head >= bound, "=>": head >= bound, "<=": head <= bound, "=<": head <= bound}
+    return {**tests, ">": head > bound, "<": head < bound, "!=": head != bound}.get(sign, head == bound)
+
+
+def _printf(pattern: str, *arguments: Any) -> str:
+    texts = iter(map(to_text, arguments))
+    return re.sub(r"%[svdq]", lambda verb: json.dumps(next(texts)) if verb[0] == "%q" else next(texts), pattern)
+
+
+def _index(value: Any, *keys: Any) -> Any:
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else value[key]
+    return value
+
+
+def _omit(mapping: dict[str, Any], *keys: str) -> dict[str, Any]:
+    return {key: value for key, value in mapping.items() if key not in keys}
+
+
+def _kind(value: Any) -> str:
+    kinds = {dict: "map", list: "slice", str: "string", bool: "bool", type(None): "invalid"}
+    return kinds.get(type(value), "float64")
+
+
+def _integer(value: Any) -> int:
+    return int(value) if isinstance(value, int | float) or str(value).isdecimal() else 0
+
+
+def _without_class(pattern: str, text: str, replacement: str = "") -> str:
+    """Only a single character class is run: a chart's own patterns could take any time."""
+    if not re.fullmatch(r"(\[[^\]]*\]|\\\W|\\[dD])\+?(\.\*)?\$?", pattern):
+        raise Unknown
+    return re.sub(pattern, lambda _: replacement, text)
+
+
+FUNCTIONS: dict[str, Callable[..., Any]] = {
+    "atoi": _integer,
+    "coalesce": lambda *values: next(filter(None, values), None),
+    "contains": lambda part, text: part in text,
+    "default": lambda fallback, value=None: value or fallback,
+    "dict": lambda *items: dict(zip(items[::2], items[1::2], strict=False)),
+    "empty": operator.not_,
+    "eq": lambda one, *others: one in others,
+    "ge": operator.ge,
+    "gt": operator.gt,
+    "has": lambda item, items: item in (items or ()),
+    "hasKey": lambda mapping, key: key in mapping,
+    "hasPrefix": lambda prefix, text: text.startswith(prefix),
+    "hasSuffix": lambda suffix, text: text.endswith(suffix),
+    "indent": _indent,
+    "index": _index,
+    "int": _integer,
+    "int64": _integer,
+    "kindIs": lambda kind, value: _kind(value) == kind,
+    "le": operator.le,
+    "len": len,
+    "list": lambda *items: list(items),
+    "lower": str.lower,
+    "lt": operator.lt,
+    "ne": operator.ne,
+    "nindent": lambda width, text: "\n" + _indent(width, text),
+    "not": operator.not_,
+    "omit": _omit,
+    "print": lambda *values: "".join(map(to_text, values)),
+    "printf": _printf,
+    "quote": lambda value: json.dumps(to_text(value)),
+    "regexReplaceAll": _without_class,
+    "replace": lambda old, new, text: text.replace(old, new),
+    "required": lambda _, value: value,
+    "semverCompare": semver_compare,
+    "squote": lambda value: f"'{to_text(value)}'",
+    "ternary": lambda yes, no, test: yes if test else no,
+    "toJson": json.dumps,
+    "toString": to_text,
+    "toYaml": to_yaml,
+    "trim": str.strip,
+    "trimPrefix": lambda prefix, text: text.removeprefix(prefix),
+    "trimSuffix": lambda suffix, text: text.removesuffix(suffix),
+    "trunc": lambda length, text: text[:length],
+    "typeIs": lambda kind, value: _kind(value) == kind,
+    "unset": _omit,
+    "upper": str.upper,
+}

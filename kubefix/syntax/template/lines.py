@@ -1,0 +1,97 @@
+"""Lines of a template, where an entry also owns the blocks that print inside it."""
+
+import re
+
+from kubefix.syntax.document import Unwritable
+from kubefix.syntax.template.actions import Dialect
+from kubefix.syntax.template.masks import INDENT_CALL, Mask, indents_itself
+from kubefix.syntax.template.structure import Block
+from kubefix.syntax.text import line_start, next_line, split_lines
+from kubefix.syntax.yaml.lines import Lines
+
+
+def block_at(mask: Mask, position: int) -> Block | None:
+    """The block that the line at this position opens, continues or ends."""
+    end = next_line(mask.text, position)
+    if mask.text[position:end].strip():
+        return None
+    for block in mask.blocks:
+        if position < block.end <= end or any(position <= branch.action.start < end for branch in block.branches):
+            return block
+    return None
+
+
+def past_blocks(mask: Mask, position: int, column: int, takes_content: bool) -> int:
+    """The line start after the blocks, from this line on, that print only at `column` or deeper."""
+    cursor = position
+    while cursor < len(mask.text):
+        end = next_line(mask.text, cursor)
+        line = mask.text[cursor:end].strip()
+        if block := block_at(mask, cursor):
+            if not column <= mask.least_indent(block.start, block.end) < len(mask.text):
+                break
+            position = end = next_line(mask.text, block.end - 1)
+        elif line and not line.startswith("#"):
+            if not takes_content or mask.least_indent(cursor, end) < column:
+                break
+            position = end
+        cursor = end
+    return position
+
+
+class TemplateLines(Lines):
+    def __init__(self, mask: Mask, start: int, end: int, view: str) -> None:
+        super().__init__(mask.template.text[start:end], view, mask.text)
+        self._mask = mask
+        self._start = start
+
+    def boundary(self, position: int, column: int = -1) -> int:
+        if column >= 0:
+            position = max(position, self._past(position, column + 1))
+        return super().boundary(position, column)
+
+    def shifted(self, text: str, column: int, distance: int) -> str:
+        if not distance:
+            return text
+
+        def adjusted(call: re.Match[str]) -> str:
+            return f"{call[1]}indent{call[2]}{max(0, int(call[3]) + distance)}"
+
+        def in_action(action: re.Match[str]) -> str:
+            return INDENT_CALL.sub(adjusted, action[0])
+
+        lines = []
+        for index, line in enumerate(split_lines(text)):
+            code = line.lstrip()
+            is_go_indent = self._mask.template.dialect is Dialect.GO and code.startswith("{{") and indents_itself(code)
+            if (
+                code.startswith("{{")
+                and not line.startswith(" " * column)
+                and not is_go_indent
+                and not _is_control(code)
+            ):
+                raise Unwritable("a template action prints lines whose indentation kubefix cannot change")
+            if not index and not code:  # what is left of a key's line, above its value
+                line = " " * (len(line) - len(line.lstrip(" ")) + distance) + line.lstrip(" ")
+            elif not is_go_indent or "nindent" in code or not index:
+                line = super().shifted(line, column, distance)
+            lines.append(re.sub(r"\{\{.*?\}\}", in_action, line))
+        return "".join(lines)
+
+    def copied(self, start: int, end: int) -> tuple[int, int] | None:
+        """From below the collection's key, so that the blocks around its first fields come along."""
+        first = line_start(self.view, start)
+        column = start - first
+        key = next((m for m in reversed(list(re.finditer(r"(?m)^ *[^\s#].*", self.view[:first])))), None)
+        if key is None or self.view[first:start].strip() or not key[0].partition(" #")[0].rstrip().endswith(":"):
+            return None
+        holes = self._mask.holes_in(self._start + key.start() + key[0].index(":"), self._start + key.end())
+        begin = key.start() + key[0].index(":") + 1 if holes else next_line(self.view, key.start())
+        return begin, self._past(next_line(self.view, end - 1), column)
+
+    def _past(self, position: int, column: int) -> int:
+        return min(len(self.text), past_blocks(self._mask, self._start + position, column, True) - self._start)
+
+
+def _is_control(code: str) -> bool:
+    return re.match(r"\{\{-?\s*(if|else|end|with|range|/\*|\$\w+\s*:?=)", code) is not None

@@ -1,0 +1,181 @@
+"""Hides a template's actions from the YAML parser, at equal length."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from kubefix.syntax.template.actions import Action, Dialect, Does
+from kubefix.syntax.template.evaluate import Evaluator
+from kubefix.syntax.template.expressions import Unknown
+from kubefix.syntax.template.structure import Block, Choices, Part, Template, Text
+from kubefix.syntax.text import Edit, apply_edits, line_start, next_line
+
+INDENT_CALL = re.compile(r"\b(n?)indent(\s+|\s*\(\s*(?:width\s*=\s*)?)(\d{1,3})\b")
+_INDENT_THEN_TRIM = re.compile(r"indent\s+\d+\s*\|\s*trim\b")
+_SILENT = re.compile(r"\{\{-?\s*((if|else|end|with|range)\b|\$\w+ *:?=|/\*).*?\}\}")
+_NOT_NEWLINE = re.compile(r"[^\r\n]")
+_CONTENT = re.compile(r"^( *)([^\s#].*)", re.MULTILINE)
+
+
+@dataclass(frozen=True, eq=False)
+class Hole:
+    """Where a template prints: an output action, or a block that fits on one line."""
+
+    part: Action | Block
+    column: int | None  # of the whole lines that it prints; None within a line
+
+    @property
+    def start(self) -> int:
+        return self.part.start
+
+    @property
+    def end(self) -> int:
+        return self.part.end
+
+
+def blank(text: str) -> str:
+    return _NOT_NEWLINE.sub(" ", text)
+
+
+def indents_itself(code: str) -> bool:
+    """Whether the line's own indentation is no part of what the action prints."""
+    return INDENT_CALL.search(code) is not None and not _INDENT_THEN_TRIM.search(code)
+
+
+class Mask:
+    """`text` shows every branch at once. A `view` shows the chosen ones."""
+
+    def __init__(self, template: Template, evaluator: Evaluator | None) -> None:
+        self.template = template
+        self.evaluator = evaluator
+        source = template.text
+        self.blocks: list[Block] = []  # those of several lines
+        printing = list(self._printing(template.parts))
+        hidden = [Text(block.start, block.end) for block in self.blocks if block.word == "define"]
+        bare = source
+        for spans in (template.actions, hidden, printing):
+            bare = apply_edits(bare, (Edit(s.start, s.end, blank(source[s.start : s.end])) for s in spans))
+        marked = apply_edits(bare, (Edit(part.start, part.start + 1, "x") for part in printing))
+        self.holes = [hole for part in printing if (hole := self._hole(part, marked))]
+        self._starts = [hole.start for hole in self.holes]
+        self._ends = [hole.end for hole in self.holes]
+        inline = (self._inline(index, hole, marked) for index, hole in enumerate(self.holes) if hole.column is None)
+        outline = apply_edits(bare, inline)
+        whole_lines = (
+            self._lines(index, hole, outline) for index, hole in enumerate(self.holes) if hole.column is not None
+        )
+        self.text = apply_edits(outline, whole_lines)
+
+    def view(self, start: int, end: int, choices: Choices) -> str:
+        text = self.text[start:end]
+        for block in self.blocks:
+            taken = block.taken(choices)
+            for branch in block.branches if block.start < end and start < block.end else ():
+                first, last = max(branch.action.end, start) - start, min(branch.end, end) - start
+                if branch is not taken and first < last:
+                    text = text[:first] + blank(text[first:last]) + text[last:]
+        return text
+
+    def holes_in(self, start: int, end: int) -> list[Hole]:
+        return self.holes[bisect_left(self._ends, start + 1) : bisect_left(self._starts, end)]
+
+    def printed(self, hole: Hole) -> str | None:
+        """What a hole prints with the chart's own values."""
+        try:
+            return self.evaluator.text(self.template, hole.part) if self.evaluator else None
+        except Unknown:
+            return None
+
+    def least_indent(self, start: int, end: int) -> int:
+        """Of the lines with content in this span, in any branch."""
+        lines = _CONTENT.finditer(self.text, line_start(self.text, start), end)
+        return min((len(line[1]) for line in lines), default=len(self.text))
+
+    def _printing(self, parts: list[Part]) -> Iterator[Action | Block]:
+        for part in parts:
+            if part.does is Does.OUTPUT if isinstance(part, Action) else self._is_within_a_line(part):
+                assert not isinstance(part, Text)
+                yield part
+            elif isinstance(part, Block):
+                self.blocks.append(part)
+                for branch in part.branches if part.word != "define" else ():
+                    yield from self._printing(branch.parts)
+
+    def _is_within_a_line(self, part: Part) -> bool:
+        """Whether a block prints part of a line, perhaps because its line breaks are trimmed away."""
+        if not isinstance(part, Block) or part.word == "define":
+            return False
+        text = self.template.text
+        inner = text[part.start : part.end]
+        if _SILENT.sub("", text[line_start(text, part.start) : part.start]).strip():
+            inner = re.sub(r"(?<!\s)\s+(?=\{\{-)|(?<=-\}\})\s+", "", inner)
+        return "\n" not in inner
+
+    def _hole(self, part: Action | Block, marked: str) -> Hole | None:
+        start = line_start(marked, part.start)
+        if marked[start : part.start].strip() or marked[part.start + 1 : next_line(marked, part.end - 1)].strip():
+            return Hole(part, None)
+        source = self.template.text
+        own = len(source[start : part.start]) - len(source[start : part.start].lstrip())
+        code = source[part.start : part.end]
+        if self.template.dialect is not Dialect.GO:
+            return Hole(part, own)
+        if indents_itself(code):
+            call = list(INDENT_CALL.finditer(code))[-1]
+            return Hole(part, int(call[3]) + own * (not call[1] and not code.startswith("{{-")))
+        printed = self.printed(Hole(part, own))
+        if printed and (line := _CONTENT.search(" " * own * (not code.startswith("{{-")) + printed)):
+            return Hole(part, len(line[1]))
+        # At the margin, it prints whole documents, nothing, or the text of a block scalar.
+        return Hole(part, own) if own else None
+
+    def _inline(self, index: int, hole: Hole, marked: str) -> Edit:
+        code = self.template.text[hole.start : hole.end]
+        line = marked[line_start(marked, hole.start) : hole.start]
+        below = _CONTENT.search(marked, next_line(marked, hole.end - 1))
+        call = INDENT_CALL.search(code)
+        if call and call[1] and line.rstrip().endswith(":") and below and len(below[1]) == int(call[3]) > _indent(line):
+            return Edit(hole.start, hole.end, blank(code))  # it only adds to the fields below
+        first, newline, rest = code.partition("\n")
+        width = len(first.rstrip("\r"))
+        name = f"x{index}".ljust(width, "x")[:width]
+        if line.endswith(":") and call:
+            name = " " + name[1:]
+        return Edit(hole.start, hole.end, name + first[width:] + newline + blank(rest))
+
+    def _lines(self, index: int, hole: Hole, outline: str) -> Edit:
+        assert hole.column is not None
+        start = line_start(outline, hole.start)
+        end = start + len(outline[start : next_line(outline, hole.start)].rstrip("\r\n"))
+        filler = "- x" if self._is_list(hole, outline) else f"x{index}: x"
+        return Edit(start, end, (" " * hole.column + filler).ljust(end - start, "x")[: end - start])
+
+    def _is_list(self, hole: Hole, outline: str) -> bool:
+        assert hole.column is not None
+        position = hole.start
+        while position > 0:
+            position = line_start(outline, position - 1)
+            above = _CONTENT.match(outline, position)
+            if above and len(above[1]) == hole.column:
+                is_key_of_list = above[2].rstrip().endswith(":") and self._is_adjacent(outline, above.end(), hole.start)
+                return above[2].startswith("-") or (is_key_of_list and not self._prints_fields(hole))
+            if above and len(above[1]) < hole.column:
+                break
+        below = _CONTENT.search(outline, hole.end)
+        if below and len(below[1]) == hole.column:
+            return below[2].startswith("- ")
+        return False
+
+    def _is_adjacent(self, outline: str, start: int, end: int) -> bool:
+        """Whether nothing is printed between two positions."""
+        return not _CONTENT.search(outline, next_line(outline, start), end) and not self.holes_in(start, end)
+
+    def _prints_fields(self, hole: Hole) -> bool:
+        return (self.printed(hole) or "").lstrip()[:1] not in ("", "-", "[")
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip(" -"))

@@ -1,0 +1,106 @@
+"""One document of a template under one choice of branches, as a tree."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+
+from kubefix.syntax.template.lines import TemplateLines
+from kubefix.syntax.template.masks import INDENT_CALL, Hole, Mask
+from kubefix.syntax.template.structure import Choices, uses_dot
+from kubefix.syntax.text import Edit, line_start, next_line
+from kubefix.syntax.yaml.document import edits_for
+from kubefix.syntax.yaml.parse import Parsed
+from kubefix.tree.nodes import SPREAD, Collection, Entry, Node, Opaque, Scalar
+
+# Gets the span in the file of a value with holes in it, and the key that it stands under.
+Sampler = Callable[[int, int, str | None], Node | None]
+# The parser would take a blanked action that opens a block scalar for its indentation.
+_BLANKS_AFTER_HEADER = re.compile(r"([|>][-+]?[ \t]*\r?\n)(\s*\n)")
+
+
+class View:
+    def __init__(self, mask: Mask, start: int, end: int, choices: Choices, sampler: Sampler | None = None) -> None:
+        """Raises `ParseError`, with a position within the document."""
+        self.mask = mask
+        self.start = start
+        self.end = end
+        self.choices = choices
+        self._sampler = sampler
+        self._view = mask.view(start, end, choices)
+        self._parsed = Parsed(_BLANKS_AFTER_HEADER.sub(lambda blanks: blanks[1] + "\n" * len(blanks[2]), self._view))
+        self._shown = {hole for hole in mask.holes_in(start, end) if mask.template.reaches(hole.start, choices)}
+        self.expressions: list[Opaque] = []
+        self.root = self._parsed.root
+        self._reveal(self.root)
+
+    def edits(self, root: Node) -> list[Edit]:
+        """The edits, in the file, that make this view hold `root`."""
+        lines = TemplateLines(self.mask, self.start, self.end, self._view)
+        edits = edits_for(lines, self._parsed, root)
+        return [Edit(self.start + e.start, self.start + e.end, _tidy(e.text, lines.text)) for e in edits]
+
+    def _reveal(self, node: Node) -> None:
+        """Turns the placeholders of a freshly parsed tree into expressions."""
+        for entry in node.entries if isinstance(node, Collection) else ():
+            holes = self._holes(entry.start, entry.end)
+            if not holes or isinstance(entry.value, Opaque):
+                continue
+            if self._is_spread(entry, holes[0]):
+                entry.key, entry.value = (
+                    SPREAD,
+                    self._expression(holes[0].start - self.start, holes[0].end - self.start, None),
+                )
+                entry.start = entry.key_end = line_start(self._view, entry.start) + (holes[0].column or 0)
+                entry.value_start = entry.value.start
+                continue
+            if entry.key and holes[0].start < self.start + entry.key_end:
+                entry.key = self._spelling(entry.start, entry.key_end)
+            if isinstance(entry.value, Scalar) and (inner := self._holes(entry.value.start, entry.value.end)):
+                entry.end = max(entry.end, inner[-1].end - self.start)
+                entry.value = self._expression(
+                    min(entry.value.start, inner[0].start - self.start), entry.end, entry.key
+                )
+                entry.value_start = entry.value.start
+            elif len(holes) == 1 and entry.key and self._is_whole_value(entry, holes[0]):
+                entry.value_start, entry.end = self._view.index(":", entry.key_end) + 1, holes[0].end - self.start
+                entry.value = self._expression(entry.value_start, entry.end, entry.key)
+            else:
+                self._reveal(entry.value)
+
+    def _holes(self, start: int, end: int) -> list[Hole]:
+        holes = self.mask.holes_in(self.start + start, self.start + end)
+        return [hole for hole in holes if hole in self._shown]
+
+    def _is_spread(self, entry: Entry, hole: Hole) -> bool:
+        return hole.column is not None and line_start(self._view, hole.start - self.start) == line_start(
+            self._view, entry.start
+        )
+
+    def _is_whole_value(self, entry: Entry, hole: Hole) -> bool:
+        """Whether a key has nothing under it, in any branch, but the lines that one action prints."""
+        if hole.column is None or not isinstance(entry.value, Collection) or len(entry.value.entries) > 1:
+            return False
+        text = self.mask.template.text
+        below = next_line(text, hole.end - 1)
+        lines = TemplateLines(self.mask, self.start, self.end, self._view)
+        is_last = not text[below : self.start + lines.boundary(below - self.start, hole.column - 1)].strip()
+        return is_last and text[self.start + entry.key_end : hole.start].strip() == ":"
+
+    def _expression(self, start: int, end: int, key: str | None) -> Opaque:
+        sample = self._sampler(self.start + start, self.start + end, key) if self._sampler else None
+        self.expressions.append(Opaque(self._spelling(start, end), start, end, sample))
+        return self.expressions[-1]
+
+    def _spelling(self, start: int, end: int) -> str:
+        """Text that is equal for two expressions only if they mean the same, wherever they stand."""
+        template = self.mask.template
+        code = INDENT_CALL.sub("indent", template.text[self.start + start : self.start + end].strip())
+        actions = " ".join(re.findall(r"\{\{(.*?)\}\}", code, re.DOTALL))
+        return code + (template.scope_at(self.start + start) if uses_dot(actions) else "")
+
+
+def _tidy(text: str, source: str) -> str:
+    """A copied value may start on the next line, or on its key's, where the writer expects otherwise."""
+    text = re.sub(r":\r?\n(?= \{\{.*nindent)", ":", text)
+    return re.sub(r"(?m)^(.*:) (?=\r?\n)", lambda line: line[0] if line[0].lstrip() + "\n" in source else line[1], text)
