@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from kubefix.engine.engine import Context, Engine
 from kubefix.plan.aside import Shelf, set_aside
-from kubefix.plan.documents import Rewrite, rewrite_document
+from kubefix.plan.documents import Migrate, Rewrite, rewrite_document
 from kubefix.plan.model import Outcome, Source, unreadable_remark
 from kubefix.syntax.document import ParseError
+from kubefix.syntax.template.actions import Dialect, dialect_of
 from kubefix.syntax.text import Edit, apply_edits
 from kubefix.syntax.yaml.document import YamlDocument, read_json, read_yaml
 
@@ -37,10 +39,17 @@ def rewrite_documents(engine: Engine, source: Source, context: Context = Context
         if document.is_empty:
             header = document
         else:
-            rewrite = rewrite_document(engine, document, context, header)
-            rewrites.append(rewrite)
+            rewrites.append(rewrite_document(engine, document, context, header, _migration_for(document)))
             header = None
     return rewrites
+
+
+def _migration_for(document: YamlDocument) -> Migrate | None:
+    if "patches" not in document.text:
+        return None
+    from kubefix.plan.kustomize.inline import migrate_carrier
+
+    return partial(migrate_carrier, document)
 
 
 def edits_of(rewrites: list[Rewrite]) -> list[Edit]:
@@ -51,11 +60,17 @@ def edits_of(rewrites: list[Rewrite]) -> list[Edit]:
 def plan_manifest(engine: Engine, source: Source, shelf: Shelf) -> Outcome:
     if not looks_like_manifest(source.text):
         return Outcome()
+    dialect = dialect_of(source.text)
     try:
-        rewrites = rewrite_documents(engine, source)
+        # A ytt template is valid YAML, but its comments are code.
+        if dialect is not Dialect.YTT:
+            return finish(engine, source, rewrite_documents(engine, source), shelf)
     except ParseError as error:
-        return Outcome([source.finding(unreadable_remark(str(error), error.position))])
-    return finish(engine, source, rewrites, shelf)
+        if dialect is None:
+            return Outcome([source.finding(unreadable_remark(str(error), error.position))])
+    from kubefix.plan.templates.files import plan_template
+
+    return plan_template(engine, source, dialect or Dialect.GO)
 
 
 def finish(engine: Engine, source: Source, rewrites: list[Rewrite], shelf: Shelf) -> Outcome:

@@ -1,0 +1,133 @@
+"""Follows each object through the kustomizations that use it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from kubefix.plan.kustomize.model import Aim, Form, Kustomization, Resource
+from kubefix.plan.kustomize.patching import labelled, merged, operated
+from kubefix.tree.nodes import Node, plain, text_at
+
+
+@dataclass(frozen=True)
+class Layer:
+    """What one kustomization does to an object."""
+
+    kustomization: Kustomization
+    aims: tuple[Aim, ...]
+    name: str  # that the object has on arrival
+
+
+@dataclass(frozen=True)
+class Lineage:
+    resource: Resource
+    names: frozenset[str]  # a patch may use any that the object ever had
+    name: str
+    layers: tuple[Layer, ...] = ()
+
+    @property
+    def aims(self) -> list[Aim]:
+        return [aim for layer in self.layers for aim in layer.aims]
+
+    @property
+    def place(self) -> str:
+        return f"the kustomization in {self.layers[-1].kustomization.site.path.parent.name}/"
+
+
+class Builds:
+    """What each kustomization builds. A component builds only as part of another."""
+
+    def __init__(self, kustomizations: list[Kustomization]) -> None:
+        self.kustomizations = kustomizations
+        self.by_resource: dict[Node, list[Lineage]] = {}
+        self._lineages: dict[Kustomization, list[Lineage]] = {}
+        self._used = {other for each in kustomizations for other in (*each.bases, *each.components)}
+        for each in kustomizations:
+            for lineage in self._of(each) if not (each.is_component and each in self._used) else ():
+                self.by_resource.setdefault(lineage.resource.node, []).append(lineage)
+
+    def final(self, resource: Resource) -> list[Lineage]:
+        """An object's way into the kustomizations that no other one uses."""
+        return [each for each in self.by_resource[resource.node] if each.layers[-1].kustomization not in self._used]
+
+    def _of(self, kustomization: Kustomization) -> list[Lineage]:
+        if kustomization not in self._lineages:
+            self._lineages[kustomization] = []  # ends a cycle
+            self._lineages[kustomization] = self._through(kustomization, [], ())
+        return self._lineages[kustomization]
+
+    def _through(
+        self, kustomization: Kustomization, lineages: list[Lineage], entered: tuple[Kustomization, ...]
+    ) -> list[Lineage]:
+        lineages = lineages + [lineage for base in kustomization.bases for lineage in self._of(base)]
+        for resource in kustomization.resources:
+            name = text_at(resource.node, "metadata", "name") or ""
+            lineages.append(Lineage(resource, frozenset({name}), name))
+        for component in kustomization.components:
+            if component not in entered:
+                lineages = self._through(component, lineages, (*entered, component))
+        return [_layered(lineage, kustomization) for lineage in lineages]
+
+
+def _layered(lineage: Lineage, kustomization: Kustomization) -> Lineage:
+    prefix, suffix = (text_at(kustomization.root, key) or "" for key in ("namePrefix", "nameSuffix"))
+    name = prefix + lineage.name + suffix
+    names = lineage.names | {name}
+    aims = tuple(aim for aim in kustomization.aims if aim.matches(lineage.resource, names))
+    return replace(lineage, names=names, name=name, layers=(*lineage.layers, Layer(kustomization, aims, lineage.name)))
+
+
+def stages(
+    lineage: Lineage,
+    start: Any,
+    body_of: Callable[[Node], Node] = lambda node: node,
+    extra: Callable[[Layer], Any] = lambda _: None,
+    merges_lists: bool = True,
+) -> Iterator[tuple[Aim | None, Any]]:
+    """The object's data as each aim meets it, and last as it is built: None if a patch deletes it.
+
+    `extra` is a further merge patch for a layer. Raises `PatchFails`.
+    """
+    data = start
+    for layer in lineage.layers:
+        for is_late in (False, True):
+            for aim in (aim for aim in layer.aims if data and (aim.is_late or aim.form is Form.FIELDS) == is_late):
+                yield aim, data
+                if aim.body and data and _is_selected(aim, data):
+                    data = _patched(data, aim, plain(body_of(aim.body)), merges_lists)
+            if data and not is_late:
+                data = labelled(merged(data, extra(layer) or {}), plain(layer.kustomization.root))
+    yield None, data
+
+
+def built(lineage: Lineage, start: Any, *more: Any, **options: Any) -> Any:
+    """The last of the `stages`, without nulls."""
+    *_, (_, data) = stages(lineage, start, *more, **options)
+    return merged(None, data) if data else None
+
+
+def _patched(data: Any, aim: Aim, body: Any, merges_lists: bool) -> Any:
+    if aim.form is Form.OPERATIONS:
+        return operated(data, body)
+    metadata = body.get("metadata") if isinstance(body.get("metadata"), dict) else {}
+    identity = {key: data.get(key) for key in ("apiVersion", "kind")}
+    return merged(
+        data, {**body, **identity, "metadata": {k: v for k, v in metadata.items() if k != "name"}}, merges_lists
+    )
+
+
+def _is_selected(aim: Aim, data: Any) -> bool:
+    """Understands `a=b`, `a!=b`, `a` and `!a`. Anything else is taken to select."""
+    for key, place in (("labelSelector", "labels"), ("annotationSelector", "annotations")):
+        selector = text_at(aim.selector, key) or ""
+        metadata = data.get("metadata")
+        present = metadata.get(place) if isinstance(metadata, dict) else None
+        present = present if isinstance(present, dict) else {}
+        for term in filter(None, map(str.strip, selector.split(","))) if "(" not in selector else ():
+            name, sign, value = term.replace("==", "=").partition("=")
+            is_met = str(present.get(name.strip("! "))) == value.strip() if sign else name.lstrip("!") in present
+            if is_met == ("!" in name):
+                return False
+    return True

@@ -1,0 +1,80 @@
+"""Finds the kustomizations around some files, and the files that belong together through them."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from kubefix.plan.model import Source, Unreadable
+from kubefix.plan.walk import Found, find_files, git_root
+from kubefix.syntax.document import ParseError
+from kubefix.syntax.yaml.document import read_yaml
+from kubefix.tree.nodes import Node, text_at
+from kubefix.tree.paths import parse_path, select
+
+NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
+RESOURCES = ("resources[]", "bases[]", "components[]")
+_FILES = (
+    *("patchesStrategicMerge[]", "patches[]", "patches[].path", "patchesJson6902[].path", "replacements[].path"),
+    *("configurations[]", "transformers[]", "configMapGenerator[].files[]", "secretGenerator[].files[]"),
+)
+
+
+def absolute(path: Path) -> Path:
+    return Path(os.path.abspath(path))  # noqa: PTH100 - links are not followed
+
+
+def resolve(folder: Path, name: str | None) -> Path | None:
+    """The file that a kustomization means by a name: for a folder, its kustomization. None if it is not local."""
+    if not name or "\n" in name or "\0" in name:
+        return None
+    path = absolute(folder / name)
+    return next((file for file in (path, *(path / each for each in NAMES)) if os.path.isfile(file)), None)  # noqa: PTH113 - never raises
+
+
+def strings(root: Node, path: str) -> Iterator[str]:
+    return filter(None, (text_at(entry.value) for entry in select(root, parse_path(path), lenient=True)))
+
+
+def find_trees(found: Found) -> list[list[Path]]:
+    """Groups of absolute paths that hold at least one found file. They may reach beyond the found ones."""
+    given = {absolute(path) for path in found.files}
+    pending = [path for path in given if path.name in NAMES]
+    for scope in _scopes(given):
+        pending += (absolute(path) for path in find_files([scope], ()).files if path.name in NAMES)
+    groups: dict[Path, set[Path]] = {}
+    read: set[Path] = set()
+    while pending:
+        path = pending.pop()
+        if path in read:
+            continue
+        read.add(path)
+        members = {path, *_referenced(path)}
+        pending += (member for member in members if member.name in NAMES)
+        joined = members.union(*(groups.get(member, ()) for member in members))
+        groups.update(dict.fromkeys(joined, joined))
+    distinct = {id(group): group for group in groups.values() if not group.isdisjoint(given)}
+    return sorted(sorted(group) for group in distinct.values())
+
+
+def _scopes(given: set[Path]) -> list[Path]:
+    """The repository, if an overlay outside the given files may use one of them."""
+    folder = Path(os.path.commonpath([path.parent for path in given])) if given else None
+    top = folder and (git_root(folder) or (Path.cwd() if folder.is_relative_to(Path.cwd()) else folder))
+    if folder is None or top is None:
+        return []
+    above = (parent for parent in (folder, *folder.parents) if parent.is_relative_to(top))
+    return [top] if any(path.name in NAMES for path in given) or any(resolve(parent, ".") for parent in above) else []
+
+
+def _referenced(path: Path) -> Iterator[Path]:
+    try:
+        roots = [document.root for document in read_yaml(Source.read(path).text)]
+    except (Unreadable, ParseError):
+        return
+    names = (name for root in roots for field in (*RESOURCES, *_FILES) for name in strings(root, field))
+    # A generator's file may be written `key=path`.
+    yield from filter(
+        None, (resolve(path.parent, name) or resolve(path.parent, name.partition("=")[2]) for name in names)
+    )

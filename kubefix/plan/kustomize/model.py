@@ -1,0 +1,98 @@
+"""The objects of a Kustomize tree, and the things that aim at them."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from pathlib import Path
+
+from kubefix.catalog.apis import group_of, version_of
+from kubefix.syntax.yaml.document import YamlDocument
+from kubefix.tree.nodes import Mapping, Node, Scalar, text_at
+
+
+@dataclass(frozen=True)
+class Site:
+    """A document of a file, or one inside a string of such a document."""
+
+    path: Path
+    document: YamlDocument
+    string: Scalar | None = None
+    outer: Site | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Resource:
+    site: Site
+    node: Mapping
+    owner: Kustomization
+
+    @property
+    def api(self) -> tuple[str, str]:
+        return text_at(self.node, "apiVersion") or "", text_at(self.node, "kind") or ""
+
+
+class Form(Enum):
+    MERGE = auto()  # a strategic merge patch
+    OPERATIONS = auto()  # a JSON patch
+    FIELDS = auto()  # a selector with field paths: a replacement, a variable or a field spec
+
+
+@dataclass(frozen=True, eq=False)
+class Aim:
+    """`selector` says which objects it is for: a `target`, or else the patch itself."""
+
+    form: Form
+    selector: Mapping
+    selector_site: Site
+    body: Node | None = None
+    body_site: Site | None = None
+    entry: Node | None = None  # the item of the kustomization's list that brings it in
+    paths: tuple[Scalar, ...] = ()
+    separator: str = "."
+    is_late: bool = False  # applied after labels and names
+
+    @property
+    def kind(self) -> str | None:
+        return text_at(self.selector, "kind") or None
+
+    @property
+    def api(self) -> tuple[str | None, str | None]:
+        """The group and the version that it asks for, if it does."""
+        if written := text_at(self.selector, "apiVersion"):
+            return group_of(written), version_of(written)
+        return text_at(self.selector, "group") or None, text_at(self.selector, "version") or None
+
+    def matches(self, resource: Resource, names: frozenset[str]) -> bool:
+        """Whether it may apply. Label selectors are not asked here."""
+        api_version, kind = resource.api
+        name = text_at(self.selector, "name") or text_at(self.selector, "metadata", "name")
+        asked = zip((*self.api, self.kind), (group_of(api_version), version_of(api_version), kind), strict=True)
+        return all(_fits(pattern, value) for pattern, value in asked) and any(
+            _fits(name, each) for each in names or [""]
+        )
+
+
+def _fits(pattern: str | None, value: str) -> bool:
+    if pattern is None or pattern == value:
+        return True
+    try:
+        # A repeated group could take any time to match, so it is taken to fit.
+        return re.search(r"\)[*+{]", pattern) is not None or re.fullmatch(pattern, value) is not None
+    except re.error:
+        return False
+
+
+@dataclass(eq=False)
+class Kustomization:
+    site: Site
+    root: Mapping
+    resources: list[Resource] = field(default_factory=list)
+    bases: list[Kustomization] = field(default_factory=list)
+    components: list[Kustomization] = field(default_factory=list)
+    aims: list[Aim] = field(default_factory=list)  # in the order in which they apply
+
+    @property
+    def is_component(self) -> bool:
+        return text_at(self.root, "kind") == "Component"

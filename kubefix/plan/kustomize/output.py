@@ -1,0 +1,91 @@
+"""Turns the verdicts on a tree into rewritten documents, and runs the rules that edit fields."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from kubefix.engine.engine import Context, Engine, Migration, Role
+from kubefix.engine.objects import Visitor, map_objects
+from kubefix.findings import OWN_RULES
+from kubefix.plan.documents import Rewrite, rewrite_document
+from kubefix.plan.kustomize.builds import Builds
+from kubefix.plan.kustomize.inline import migrate_carrier
+from kubefix.plan.kustomize.model import Form, Site
+from kubefix.plan.kustomize.patching import behaviour
+from kubefix.plan.kustomize.verdicts import Verdicts
+from kubefix.rulebook.model import Holder
+from kubefix.syntax.yaml.document import YamlDocument
+from kubefix.tree.nodes import Collection, Entry, Mapping, Node, Scalar, Sequence, text_at
+
+
+class Output:
+    def __init__(self, engine: Engine, builds: Builds, verdicts: Verdicts) -> None:
+        self._engine = engine
+        self._verdicts = verdicts
+        self._fields_only = frozenset((*OWN_RULES, *(rule.id for rule in engine.book.rules.values() if rule.sources)))
+        self._kustomizations = {each.site for each in builds.kustomizations}
+        self._patches = {aim.body_site for each in builds.kustomizations for aim in each.aims}
+        self._indexed = {
+            (lineage.resource.site, node.start)
+            for node, lineages in builds.by_resource.items()
+            for lineage in lineages
+            if any(aim.form is not Form.MERGE and aim.separator == "." for aim in lineage.aims)
+        }
+
+    def rewrites(self, path: Path, documents: list[YamlDocument]) -> list[Rewrite]:
+        rewrites = []
+        for document in (document for document in documents if not document.is_empty):
+            site = Site(path, document)
+            root = self._verdicts.changes.root(site)
+            is_kustomization = site in self._kustomizations
+            rewrite = rewrite_document(
+                self._engine,
+                document,
+                migrate=partial(self._migrate, site),
+                root=root,
+                find=_whole if is_kustomization else map_objects,
+            )
+            rewrite.remarks += self._verdicts.remarks[site]
+            rewrites.append(rewrite)
+        return rewrites
+
+    def _migrate(self, site: Site, engine: Engine, node: Mapping, context: Context) -> Migration:
+        if site in self._kustomizations:
+            return _migrate_kustomization(engine, node, context)
+        converted = self._verdicts.objects.get((site, node.start))
+        if converted is None:
+            is_patch = site in self._patches
+            if is_patch and engine.router.route(text_at(node, "apiVersion") or "", text_at(node, "kind") or ""):
+                return Migration(node)  # it stays with the object that it patches
+            return engine.migrate(node, replace(context, role=Role.PATCH if is_patch else Role.UNKNOWN))
+        if converted.is_left:
+            return replace(converted, node=node)
+        context = replace(context, role=Role.OBJECT, ignored=context.ignored | self._fields_only)
+        edited = migrate_carrier(site.document, engine, node, context)
+        result = _new_items_last(edited.node) if (site, node.start) in self._indexed else edited.node
+        assert isinstance(result, Mapping)
+        return Migration(result, tuple(dict.fromkeys((*converted.remarks, *edited.remarks))), converted.route)
+
+
+def _whole(root: Node, _: tuple[Holder, ...], visit: Visitor) -> Node | None:
+    return visit(root, "") if isinstance(root, Mapping) else root
+
+
+def _migrate_kustomization(engine: Engine, node: Mapping, context: Context) -> Migration:
+    """A kustomization need not say what it is."""
+    implied = {key: Entry(key, Scalar(value)) for key, value in behaviour()["implied"].items() if not node.entry(key)}
+    named = node.with_entries((*implied.values(), *node.entries))
+    migration = engine.migrate(named, context)
+    return replace(migration, node=node if migration.node is named else migration.node.without(*implied))
+
+
+def _new_items_last(node: Node) -> Node:
+    """JSON patches and replacements count the items of a list."""
+    if not isinstance(node, Collection) or node.parsed is node:
+        return node
+    entries = [entry.with_value(_new_items_last(entry.value)) for entry in node.entries]
+    return node.with_entries(
+        sorted(entries, key=lambda entry: not entry.parsed) if isinstance(node, Sequence) else entries
+    )

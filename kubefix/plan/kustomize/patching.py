@@ -1,0 +1,131 @@
+"""Applies patches and labels to plain data, closely enough to tell whether a migration changes a build."""
+
+import copy
+import tomllib
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from kubefix.catalog.known import BUNDLED
+
+_DIRECTIVE = "$patch"
+
+
+class PatchFails(Exception):
+    """A JSON patch names a field that is not there."""
+
+
+@cache
+def behaviour() -> dict[str, Any]:
+    return tomllib.loads((BUNDLED / "kustomize" / "behaviour.toml").read_text("utf-8"))
+
+
+def merged(base: Any, patch: Any, merges_lists: bool = True, name: str = "") -> Any:
+    """A strategic merge. None where the patch deletes."""
+    if isinstance(patch, dict):
+        if patch.get(_DIRECTIVE) == "delete":
+            return None
+        result = dict(base) if isinstance(base, dict) and patch.get(_DIRECTIVE) != "replace" else {}
+        for key, value in patch.items():
+            result[key] = merged(result.get(key), value, merges_lists, key)
+            if result[key] is None or key.startswith("$"):
+                del result[key]
+        return result
+    key = behaviour()["merge-keys"].get(name) if merges_lists else None
+    if key and all(isinstance(each, list) and all(isinstance(item, dict) for item in each) for each in (base, patch)):
+        items = {str(item.get(key)): item for item in base}
+        items |= {str(item.get(key)): merged(items.get(str(item.get(key))), item) for item in patch}
+        return [item for item in items.values() if item is not None]
+    return patch
+
+
+def tokens_of(pointer: Any) -> list[str]:
+    return str(pointer).split("/")[1:]
+
+
+def value_at(data: Any, tokens: list[str]) -> Any:
+    try:
+        for token in tokens:
+            data = data[_key(data, token)]
+    except (LookupError, TypeError, ValueError):
+        raise PatchFails from None
+    return data
+
+
+def _key(parent: Any, token: str) -> Any:
+    if isinstance(parent, list):
+        return len(parent) if token == "-" else int(token)
+    return token.replace("~1", "/").replace("~0", "~")
+
+
+def operated(data: Any, operations: list[Any]) -> Any:
+    """A JSON patch."""
+    data = copy.deepcopy(data)
+    for operation in operations:
+        try:
+            verb, (*above, last) = operation["op"], tokens_of(operation["path"])
+            value = copy.deepcopy(
+                value_at(data, tokens_of(operation["from"])) if "from" in operation else operation.get("value")
+            )
+            if verb == "move":
+                data = operated(data, [{"op": "remove", "path": operation["from"]}])
+            parent = value_at(data, above)
+            key = _key(parent, last)
+            if verb == "remove":
+                del parent[key]
+            elif verb != "test" and verb != "replace" and isinstance(parent, list):
+                parent.insert(key, value)
+            elif verb != "test":
+                parent[key] = value
+        except (LookupError, TypeError, ValueError):
+            raise PatchFails from None
+    return data
+
+
+def label_fields(kind: str, selectors: bool, templates: bool) -> Iterator[list[str]]:
+    """Where a kustomization's labels are written, even if the field is not there yet."""
+    labels = behaviour()["labels"]
+    yield ["metadata", "labels"]
+    if kind in labels["workloads"]:
+        yield from [labels["selector"].split(".")] * selectors + [labels["template"].split(".")] * (
+            selectors or templates
+        )
+
+
+def label_sets(kustomization: dict[str, Any]) -> Iterator[tuple[dict[str, Any], bool, bool]]:
+    """Each set of labels, with whether it goes into selectors and into templates."""
+    listed = kustomization.get("labels")
+    entries = [entry for entry in (listed if isinstance(listed, list) else ()) if isinstance(entry, dict)]
+    for entry in (*entries, {"pairs": kustomization.get("commonLabels"), "includeSelectors": True}):
+        if isinstance(entry.get("pairs"), dict) and entry["pairs"]:
+            yield entry["pairs"], bool(entry.get("includeSelectors")), bool(entry.get("includeTemplates"))
+
+
+def labelled(data: Any, kustomization: dict[str, Any]) -> Any:
+    for pairs, selectors, templates in label_sets(kustomization):
+        for path in label_fields(data.get("kind"), selectors, templates):
+            data = merged(data, nested(path, pairs))
+    return data
+
+
+def nested(path: list[str], value: Any) -> Any:
+    return {path[0]: nested(path[1:], value)} if path else value
+
+
+def surplus(got: Any, wanted: Any) -> Any:
+    """A merge patch of nulls for the fields that only `got` has. It is empty if there are none."""
+    if not isinstance(got, dict) or not isinstance(wanted, dict):
+        return {}
+    patches = {key: surplus(value, wanted[key]) if key in wanted else None for key, value in got.items()}
+    return {key: patch for key, patch in patches.items() if patch != {}}
+
+
+def first_difference(got: Any, wanted: Any) -> str:
+    if isinstance(got, dict) and isinstance(wanted, dict):
+        key = next(key for key in {**wanted, **got} if key not in got or key not in wanted or got[key] != wanted[key])
+        return (
+            f"{key}.{first_difference(got.get(key), wanted.get(key))}".rstrip(".")
+            if got.get(key) != wanted.get(key)
+            else str(key)
+        )
+    return ""

@@ -1,0 +1,117 @@
+"""Takes objects that have no successor, such as PodSecurityPolicies, out of the builds."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+
+from kubefix.engine.engine import Engine, Migration
+from kubefix.findings import OVERLAYS, Remark, Safety
+from kubefix.plan.aside import Shelf
+from kubefix.plan.directives import marker
+from kubefix.plan.kustomize.changes import Changes
+from kubefix.plan.kustomize.families import Family
+from kubefix.plan.kustomize.layout import resolve
+from kubefix.plan.kustomize.model import Aim, Form, Kustomization, Site
+from kubefix.plan.kustomize.read import nodes
+from kubefix.plan.kustomize.verdicts import Verdicts
+from kubefix.plan.model import Change, Outcome
+from kubefix.syntax.yaml.document import YamlDocument
+from kubefix.tree.nodes import text_at
+
+_PRUNING = "It leaves the build, so a GitOps controller would prune a policy that the running cluster may still need."
+_NEXT = "Apply it some other way until no cluster needs it."
+
+
+class Retirement:
+    """All the policies of a tree leave together, since they may share files and patches."""
+
+    def __init__(self, engine: Engine, families: list[Family], documents: dict[Path, list[YamlDocument]]) -> None:
+        self.engine = engine
+        self.members = [member for family in families for member in family.migrations.values()]
+        self.aims = [follower.aim for family in families for follower in family.followers]
+        self._documents = documents
+        route = self.members[0][1].route
+        assert route is not None and route.rule is not None and route.rule.set_aside_for is not None
+        self.route, self.rule, self.last_release = route, route.rule, route.rule.set_aside_for
+        current = engine.catalog.current
+        self.is_risky = current is None or current <= self.last_release
+
+    def changes(self, kustomizations: list[Kustomization]) -> Changes:
+        """Drops the items that name a file with nothing else in it, and the patches with a target."""
+        leaving = {
+            resource.site.document for resource, _ in self.members if resource.node is resource.site.document.root
+        }
+        leaving |= {aim.body_site.document for aim in self.aims if aim.body_site}
+        changes = Changes()
+        for each in kustomizations:
+            items = [
+                item
+                for item in nodes(each.root, "resources[]")
+                if self._is_spent(resolve(each.site.path.parent, text_at(item)), leaving)
+            ]
+            for aim in (aim for aim in each.aims if aim in self.aims and aim.entry):
+                if aim.entry and all(other in self.aims for other in each.aims if other.entry is aim.entry):
+                    items.append(aim.entry)
+            changes.dropped.update(items)
+            changes.sites.update({each.site: None} if items else {})
+        return changes
+
+    def decide(self, verdicts: Verdicts, changes: Changes, obstacle: str, shelf: Shelf) -> list[Change]:
+        """Returns the files for inline patches. The policies themselves are set aside with their files."""
+        if any(aim.form is Form.FIELDS and aim.separator == "." for aim in self.aims):
+            obstacle = "A replacement or a variable refers to it."
+        elif any(self._is_inline(aim) and aim.entry not in changes.dropped for aim in self.aims):
+            obstacle = "An inline patch aims at it and at other objects."
+        is_allowed = not self.is_risky or self.engine.settings.allows_unsafe(self.rule.id)
+        for resource, migration in self.members:
+            headline, *notes = migration.remarks
+            if obstacle or not is_allowed:
+                safety, cause = (Safety.MANUAL, obstacle) if obstacle else (Safety.UNSAFE, _PRUNING)
+                headline = replace(headline, safety=safety, message=f"{headline.message} {cause}", next_step=_NEXT)
+                migration = Migration(resource.node, (headline, *notes))
+            verdicts.objects[resource.site, resource.node.start] = migration
+        if obstacle or not is_allowed:
+            return []
+        verdicts.changes.add(changes)
+        return [
+            change for aim in self.aims if aim.body_site for change in self._keep(aim, aim.body_site, verdicts, shelf)
+        ]
+
+    def qualified(self, outcome: Outcome) -> Outcome:
+        """The findings of the split, with the risk that it has in a build."""
+        findings = [
+            replace(finding, safety=Safety.UNSAFE, message=f"{finding.message} {_PRUNING}")
+            if self.is_risky and finding.fixed and finding.rule == self.rule.id
+            else finding
+            for finding in outcome.findings
+        ]
+        return replace(outcome, findings=findings)
+
+    def _keep(self, aim: Aim, site: Site, verdicts: Verdicts, shelf: Shelf) -> list[Change]:
+        path = site.path
+        files: list[Change] = []
+        if self._is_inline(aim):
+            text = "\n".join((marker(self.last_release), site.document.text.removeprefix("---\n").rstrip(), ""))
+            name = text_at(aim.selector, "name") or text_at(aim.selector, "metadata", "name") or "policy"
+            path, files = shelf.place(f"{name}-patch", site.path, text.encode())
+        elif aim.form is Form.MERGE and aim.body and text_at(aim.body, "kind") in self.rule.kinds:
+            verdicts.objects[site, aim.body.start] = Migration(
+                aim.selector, (replace(self.route.remark, position=aim.body.start),), self.route
+            )
+        message = f"This patch leaves the build with the {aim.kind} that it aims at, and is kept in {path.name}."
+        next_step = "Apply it to the policy for the clusters that still enforce it."
+        verdicts.say(aim.selector_site, Remark(OVERLAYS, Safety.NOTE, message, next_step, aim.selector.start))
+        return files
+
+    def _is_spent(self, path: Path | None, leaving: set[YamlDocument]) -> bool:
+        documents = [document for document in self._documents.get(path or Path(), ()) if not document.is_empty]
+        return bool(documents) and leaving.issuperset(documents)
+
+    @staticmethod
+    def _is_inline(aim: Aim) -> bool:
+        return aim.body_site is not None and aim.body_site.outer is not None
+
+
+def retires(family: Family) -> bool:
+    return any(migration.route and migration.route.sets_aside for _, migration in family.migrations.values())

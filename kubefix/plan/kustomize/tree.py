@@ -1,0 +1,94 @@
+"""Plans the files of one Kustomize tree."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from kubefix.engine.engine import Context, Engine, Migration
+from kubefix.plan.aside import Shelf
+from kubefix.plan.documents import excuses
+from kubefix.plan.kustomize.builds import Builds
+from kubefix.plan.kustomize.changes import Changes
+from kubefix.plan.kustomize.checks import check_builds
+from kubefix.plan.kustomize.families import find_families
+from kubefix.plan.kustomize.layout import NAMES, absolute
+from kubefix.plan.kustomize.model import Kustomization, Site
+from kubefix.plan.kustomize.output import Output
+from kubefix.plan.kustomize.policies import Retirement, retires
+from kubefix.plan.kustomize.read import Reader, nodes
+from kubefix.plan.kustomize.verdicts import Verdicts
+from kubefix.plan.manifests import finish, plan_manifest, read_documents
+from kubefix.plan.model import Outcome, Source, Unreadable, unreadable, unreadable_remark
+from kubefix.plan.unit import Unit
+from kubefix.syntax.document import ParseError
+from kubefix.syntax.yaml.document import YamlDocument
+from kubefix.tree.nodes import Mapping, text_at
+
+
+def plan_tree(engine: Engine, unit: Unit, shelf: Shelf) -> Outcome:
+    """`unit.details` lists every file of the tree, and `unit.files` those that may change."""
+    given = {absolute(path): path for path in unit.files}
+    outcome = Outcome()
+    sources: dict[Path, Source] = {}
+    documents: dict[Path, list[YamlDocument]] = {}
+    errors: dict[Path, ParseError] = {}
+    for path in unit.details:
+        try:
+            sources[path] = Source.read(given.get(path, path))
+            documents[path] = list(read_documents(sources[path]))
+        except Unreadable as error:
+            outcome.add(unreadable(given[path], str(error)) if path in given else Outcome())
+        except ParseError as error:
+            errors[path] = error
+    builds = Builds(list(Reader(documents).kustomizations.values()))
+    verdicts = Verdicts()
+    families = find_families(engine, builds, partial(_migrate, engine))
+    for family in (family for family in families if not retires(family)):
+        check_builds(engine, builds, family)
+        changes = Changes.of(family)
+        family.obstacle = family.obstacle or _outside(changes.paths, given)
+        verdicts.decide(engine, family, changes)
+    retirement = None
+    if policies := list(filter(retires, families)):
+        retirement = Retirement(engine, policies, documents)
+        changes = retirement.changes(builds.kustomizations)
+        sites = [resource.site for resource, _ in retirement.members] + [aim.body_site for aim in retirement.aims]
+        obstacle = _outside([*changes.paths, *(site.path for site in sites if site)], given)
+        outcome.changes += retirement.decide(verdicts, changes, obstacle, shelf)
+    output = Output(engine, builds, verdicts)
+    for path in sorted(given.keys() & sources.keys() - _payloads(builds.kustomizations)):
+        source = sources[path]
+        if path in documents:
+            result = finish(engine, source, output.rewrites(path, documents[path]), shelf)
+            outcome.add(retirement.qualified(result) if retirement else result)
+        elif path.name in NAMES:
+            outcome.findings.append(source.finding(unreadable_remark(str(errors[path]), errors[path].position)))
+        else:
+            outcome.add(plan_manifest(engine, source, shelf))
+    return outcome
+
+
+def _migrate(engine: Engine, site: Site, node: Mapping, context: Context) -> Migration:
+    directives, _ = excuses(engine, site.document.text, lambda: site.document.comments)
+    if directives.ignores_all:
+        return Migration(node)
+    engine = engine.at(directives.target) if directives.target else engine
+    return engine.migrate(node, replace(context, ignored=context.ignored | directives.ignored))
+
+
+def _outside(paths: list[Path], given: dict[Path, Path]) -> str:
+    others = [Path(os.path.relpath(path)).as_posix() for path in dict.fromkeys(paths) if path not in given]
+    return f"These files must change too, and are not among the given paths: {', '.join(others)}." if others else ""
+
+
+def _payloads(kustomizations: list[Kustomization]) -> set[Path]:
+    """The files that generators read. They are a ConfigMap's or a Secret's data, whatever they look like."""
+    files = {
+        absolute(each.site.path.parent / (text_at(name) or "").rpartition("=")[2])
+        for each in kustomizations
+        for name in nodes(each.root, "*Generator[].files[]")
+    }
+    return files - {resource.site.path for each in kustomizations for resource in each.resources}
