@@ -1,0 +1,14 @@
+apiVersion: extensions/v1beta1
+kind: Deployment
+metadata:
+  name: shop
+spec:
+  template:
+    metadata:
+      labels:
+        app: shop
+        built-from: {{ .Chart.Name }}-{{ .Chart.Version }}
+    spec:
+      containers:
+        - name: shop
+          image: shop:1

@@ -1,0 +1,3 @@
+extraPaths:
+  - backend: {service: {name: debug, port: {number: 9000}}}
+    pathType: ImplementationSpecific

@@ -1,0 +1,2 @@
+extraPaths:
+  - backend: {serviceName: debug, servicePort: 9000}

@@ -1,0 +1,5 @@
+apiVersion: rbac.authorization.k8s.io/v1beta1
+kind: Role
+metadata:
+  name: shop
+rules: []

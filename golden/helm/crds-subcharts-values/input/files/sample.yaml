@@ -1,0 +1,2 @@
+apiVersion: batch/v1beta1
+kind: CronJob

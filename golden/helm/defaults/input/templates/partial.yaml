@@ -1,0 +1,16 @@
+apiVersion: extensions/v1beta1
+kind: Deployment
+metadata:
+  name: partial
+spec:
+  selector:
+    matchLabels: {app: shop}
+  strategy:
+{{ toYaml .Values.partial | indent 4 }}
+  template:
+    metadata:
+      labels: {app: shop}
+    spec:
+      containers:
+        - name: shop
+          image: shop:1

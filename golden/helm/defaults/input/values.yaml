@@ -1,0 +1,8 @@
+persistent: false
+empty: {}
+optional: {}
+partial:
+  type: RollingUpdate
+full:
+  type: Recreate
+type: RollingUpdate

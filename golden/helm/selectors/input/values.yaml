@@ -1,0 +1,3 @@
+podLabels: {}
+autoscaling: false
+replicas: 2

@@ -1,0 +1,21 @@
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: shop
+spec:
+  minAvailable: 1
+{{- if .Values.psp }}
+---
+# For clusters that still enforce policies.
+{{- if .Capabilities.APIVersions.Has "policy/v1beta1/PodSecurityPolicy" }}
+apiVersion: {{ include "shop.policyVersion" . }}
+kind: PodSecurityPolicy
+metadata:
+  name: shop
+spec:
+  privileged: true
+  {{- with .Values.volumes }}
+  volumes: {{ toJson . }}
+  {{- end }}
+{{- end }}
+{{- end }}

@@ -1,0 +1,1 @@
+{{- define "shop.policyVersion" -}}policy/v1beta1{{- end -}}

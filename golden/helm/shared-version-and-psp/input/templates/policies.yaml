@@ -1,0 +1,19 @@
+apiVersion: {{ include "shop.policyVersion" . }}
+kind: PodDisruptionBudget
+metadata:
+  name: shop
+spec:
+  minAvailable: 1
+{{- if .Values.psp }}
+---
+# For clusters that still enforce policies.
+apiVersion: {{ include "shop.policyVersion" . }}
+kind: PodSecurityPolicy
+metadata:
+  name: shop
+spec:
+  privileged: true
+  {{- with .Values.volumes }}
+  volumes: {{ toJson . }}
+  {{- end }}
+{{- end }}

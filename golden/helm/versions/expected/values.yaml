@@ -1,0 +1,2 @@
+rbac:
+  version: v1 # or v1

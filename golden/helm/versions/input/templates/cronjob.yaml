@@ -1,0 +1,10 @@
+{{- $version := "batch/v1beta1" }}
+{{- if semverCompare "<1.8-0" .Capabilities.KubeVersion.Version }}
+{{- $version = "batch/v2alpha1" }}
+{{- end }}
+apiVersion: {{ $version }}
+kind: CronJob
+metadata:
+  name: shop
+spec:
+  schedule: "@daily"

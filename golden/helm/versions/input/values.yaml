@@ -1,0 +1,2 @@
+rbac:
+  version: v1beta1 # or v1

@@ -1,0 +1,5 @@
+resources:
+  - ../base
+namePrefix: eu-
+commonLabels:
+  region: eu

@@ -1,0 +1,4 @@
+varReference:
+  - kind: Ingress
+    group: extensions
+    path: spec/rules/http/paths/backend/serviceName

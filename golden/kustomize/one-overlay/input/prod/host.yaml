@@ -1,0 +1,5 @@
+apiVersion: extensions/v1beta1
+kind: Ingress
+metadata:
+  name: shop
+  labels: {stage: prod}

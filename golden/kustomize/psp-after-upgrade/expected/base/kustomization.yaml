@@ -1,0 +1,3 @@
+resources:
+  # the default
+  - bundle.yaml

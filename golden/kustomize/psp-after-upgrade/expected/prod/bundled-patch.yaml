@@ -1,0 +1,2 @@
+# kubefix: target=1.24
+- {op: replace, path: /spec/privileged, value: false}

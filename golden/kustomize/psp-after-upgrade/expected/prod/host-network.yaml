@@ -1,0 +1,7 @@
+# kubefix: target=1.24
+apiVersion: policy/v1beta1
+kind: PodSecurityPolicy
+metadata:
+  name: alone
+spec:
+  hostNetwork: true

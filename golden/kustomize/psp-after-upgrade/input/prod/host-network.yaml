@@ -1,0 +1,6 @@
+apiVersion: policy/v1beta1
+kind: PodSecurityPolicy
+metadata:
+  name: alone
+spec:
+  hostNetwork: true

@@ -1,0 +1,3 @@
+resources:
+  - alone.yaml # the default
+  - bundle.yaml

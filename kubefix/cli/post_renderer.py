@@ -1,0 +1,10 @@
+"""`kubefix-post-renderer`: the filter that Helm runs between rendering a chart and installing it."""
+
+import sys
+
+from kubefix.cli import app
+
+
+def main() -> None:
+    # Helm aborts on exit code 1, which for kubefix only means that something is left to do.
+    app.main(["rewrite", "-", "--fail-on=never", *sys.argv[1:]])

@@ -1,0 +1,117 @@
+import subprocess
+
+import pytest
+
+from tests.support.golden import cases
+from tests.support.run import kubefix, read_tree, unchanged, write_tree
+
+INGRESS = "apiVersion: extensions/v1beta1\nkind: Ingress\nmetadata: {name: shop}\n"
+POD = "  template:\n    metadata:\n      labels: {app: shop}\n    spec:\n      containers: [{name: a, image: a}]\n"
+
+
+def rewrite(folder, files, *arguments, cwd=""):
+    write_tree(folder, files)
+    return kubefix("rewrite", "--format=json", "--ignore=kustomize", *arguments, cwd=folder / cwd).findings
+
+
+def test_a_base_waits_for_an_overlay_elsewhere_in_the_repository(tmp_path):
+    subprocess.run(["git", "init", "-q", tmp_path], check=True)
+    (case,) = cases("field-reports/19-overlay-targets")
+
+    (finding,) = rewrite(tmp_path, case.before, cwd="base")
+
+    assert "../prod/backend.yaml, ../prod/kustomization.yaml" in finding["message"]
+    assert read_tree(tmp_path) == case.before
+
+
+def test_an_unsafe_object_holds_its_patch_back_until_both_may_change(tmp_path):
+    header = "apiVersion: apps/v1beta1\nkind: Deployment\nmetadata: {name: shop}\nspec:\n"
+    files = {
+        "kustomization.yaml": "resources: [base.yaml]\npatches: [{path: patch.yaml}]\n",
+        "base.yaml": header + POD.replace("app: shop", "version: one"),
+        "patch.yaml": header + "  replicas: 2\n",
+    }
+
+    held = rewrite(tmp_path, files)
+    applied = rewrite(tmp_path, files, "--unsafe-rule=deployment-v1")
+
+    assert [(f["path"], f["class"], f["fixed"]) for f in held] == [
+        ("base.yaml", "unsafe", False),
+        ("patch.yaml", "unsafe", False),
+    ]
+    assert [f["path"] for f in applied if f["fixed"]] == ["base.yaml", "patch.yaml"]
+    assert (tmp_path / "patch.yaml").read_text() == files["patch.yaml"].replace("v1beta1", "v1")
+
+
+def test_a_patch_for_a_remote_base_is_unsafe(tmp_path):
+    files = {
+        "kustomization.yaml": "resources: [example.com/base]\npatches: [{path: patch.yaml}]\n",
+        "patch.yaml": INGRESS,
+    }
+
+    (finding,) = rewrite(tmp_path, files)
+
+    assert (finding["class"], finding["fixed"]) == ("unsafe", False)
+
+
+def test_a_base_that_overlays_complete_is_not_half_migrated(tmp_path):
+    files = {
+        "base/kustomization.yaml": "resources: [deployment.yaml]\n",
+        "base/deployment.yaml": "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: shop}\nspec:\n" + POD,
+        "prod/kustomization.yaml": "resources: [../base]\ncommonLabels: {stage: prod}\n",
+    }
+
+    assert rewrite(tmp_path, files) == []
+
+
+def test_an_added_grant_keeps_the_indexes_that_a_json_patch_counts(tmp_path):
+    rules = ["  - {apiGroups: [extensions], resources: [ingresses], verbs: [get]}\n", "  - {verbs: [list]}\n"]
+    files = {
+        "kustomization.yaml": """
+            resources: [role.yaml]
+            patches:
+              - target: {kind: Role}
+                patch: '[{"op": "add", "path": "/rules/1/verbs/-", "value": "watch"}]'
+            """,
+        "role.yaml": "apiVersion: rbac.authorization.k8s.io/v1\nkind: Role\nmetadata: {name: a}\nrules:\n"
+        + "".join(rules),
+    }
+
+    rewrite(tmp_path, files, "--unsafe")
+
+    added = rules[0].replace("extensions", "networking.k8s.io")
+    assert (tmp_path / "role.yaml").read_text() == files["role.yaml"] + added
+
+
+def test_a_patch_that_sets_an_old_version_is_reported(tmp_path):
+    files = {
+        "kustomization.yaml": "resources: [base.yaml]\npatches: [{path: old.yaml, target: {kind: Ingress}}]\n",
+        "base.yaml": INGRESS.replace("extensions/v1beta1", "networking.k8s.io/v1"),
+        "old.yaml": "- {op: replace, path: /apiVersion, value: extensions/v1beta1}\n",
+    }
+
+    (finding,) = rewrite(tmp_path, files)
+
+    assert (finding["class"], finding["path"]) == ("manual", "kustomization.yaml")
+
+
+@pytest.mark.parametrize(
+    ("group", "kind", "pointer"),
+    [
+        ("apiextensions.k8s.io", "CustomResourceDefinition", "/spec/preserveUnknownFields"),
+        ("apiextensions.k8s.io", "CustomResourceDefinition", "/spec/versions/0/schema"),
+        ("admissionregistration.k8s.io", "MutatingWebhookConfiguration", "/webhooks/0/clientConfig/caBundle"),
+        ("autoscaling", "HorizontalPodAutoscaler", "/spec/metrics/0/object/target/value"),
+        ("apps", "Deployment", "/spec/replicas"),
+    ],
+)
+def test_a_current_argo_cd_pointer_stays(group, kind, pointer):
+    text = f"""
+        apiVersion: argoproj.io/v1alpha1
+        kind: Application
+        spec:
+          ignoreDifferences:
+            - {{group: {group}, kind: {kind}, jsonPointers: [{pointer}]}}
+        """
+
+    assert unchanged(text) == []
