@@ -147,7 +147,7 @@ def _for_built_in_group(names: Names, group: str, version: str, kind: str, has_r
         if not group:
             yield candidate
         elif not has_rivals or names.catalog.serves(candidate.api_version, candidate.kind):
-            yield replace(candidate, doubt=f"{group} is a real group, so more than the name may have to change.")
+            yield replace(candidate, doubt=f"{group} is a real group, so the fields may have to change too.")
 
 
 def _in_other_groups(names: Names, group: str, version: str, kind: str) -> Iterator[Candidate]:

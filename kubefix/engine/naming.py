@@ -5,11 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from kubefix.catalog.apis import KUBERNETES, group_of, join_api_version, version_of
-from kubefix.catalog.known import Nature, has_nature
-from kubefix.catalog.listing import Extent
+from kubefix.catalog.apis import KUBERNETES, group_of, version_of
 from kubefix.catalog.local import LocalCrds
 from kubefix.catalog.names import Names
+from kubefix.engine.absence import absence, provision
 from kubefix.engine.routes import Router
 from kubefix.findings import TYPO, UNSERVED, Remark, Safety, Severity
 from kubefix.tree.nodes import SPREAD, Mapping, text_at
@@ -82,15 +81,15 @@ class Naming:
         if len(candidates) > 1:
             ranked = ", ".join(f"{each.kind} in {each.api_version}" for each in candidates[:_SUGGESTIONS])
             message = f"{written} looks mistyped, and several names fit: {ranked}."
-            return Verdict(_remark(TYPO, Safety.MANUAL, message, "Write the one that you mean."))
+            return Verdict(_remark(Safety.MANUAL, message, "Write the one that you mean."))
         meant = candidates[0]
         changes = [(api_version, meant.api_version), (kind, meant.kind)]
         old, new = (" ".join(words) for words in zip(*(pair for pair in changes if pair[0] != pair[1]), strict=True))
         doubt, next_step = self._doubt(meant)
         if doubt:
-            remark = _remark(TYPO, Safety.UNSAFE, f"{old} looks like a typo of {new}. {doubt}", next_step)
+            remark = _remark(Safety.UNSAFE, f"{old} looks like a typo of {new}. {doubt}", next_step)
         else:
-            remark = _remark(TYPO, Safety.SAFE, f"{old} is a typo of {new}{self._proof(meant)}.")
+            remark = _remark(Safety.SAFE, f"{old} is a typo of {new}{self._proof(meant)}.")
         return Verdict(remark, meant.api_version, meant.kind)
 
     def _doubt(self, meant: Candidate) -> tuple[str, str]:
@@ -100,9 +99,9 @@ class Naming:
         route = self.router.route(meant.api_version, meant.kind)
         if is_listed(self.names, meant) or (route and route.destination):
             return meant.doubt, "Check which name you mean."
-        if absence := self.absence(meant.api_version, meant.kind):
-            return absence.message, f"Check which name you mean. {absence.next_step}"
-        source = self._provision(meant.resource.group, meant.kind)
+        if missing := self.absence(meant.api_version, meant.kind):
+            return missing.message, f"Check which name you mean. {missing.next_step}"
+        source = provision(self.names, meant.resource.group, meant.kind)
         unknown = "kubefix does not know that the cluster serves it."
         return f"{source} {unknown}".strip(), "Pass --cluster or --kinds FILE to confirm it."
 
@@ -113,65 +112,8 @@ class Naming:
         return f", which {listing.origin} lists" if listing and listing.find(meant.resource.group, meant.kind) else ""
 
     def absence(self, api_version: str, kind: str) -> Remark | None:
-        """What the cluster lacks, where a source shows that it lacks something."""
-        group = group_of(api_version)
-        served, listing = self.catalog.answer(api_version, kind)
-        if served is None:
-            return self._missing_unless_aggregated(group, kind)
-        is_custom = "." in group or group in self.catalog.built_in_groups
-        if served or listing is None or not (is_custom or self.names.with_kind(kind)):
-            return None
-        lacks = f"{listing.title} does not list {kind} in {api_version}"
-        versions = ", ".join(self._listed_versions(group, kind))
-        if group in self.catalog.built_in_groups:
-            return _remark(UNSERVED, Safety.MANUAL, *self._built_in_absence(api_version, kind, lacks, versions))
-        source = self._provision(group, kind)
-        if versions or self.catalog.lists_kind(group, kind).value:
-            message = f"{lacks}. Only that version is missing{f': it has {versions}' * bool(versions)}."
-            next_step = "Install the release that serves this version, or write the object for one that is served."
-        else:
-            part = "API server" if has_nature(Nature.AGGREGATED, group, kind) else "CRD"
-            message = f"{lacks}: its {part} is not installed."
-            next_step = self._installation(group, kind)
-        return _remark(UNSERVED, Safety.MANUAL, f"{message} {source}".strip(), next_step)
-
-    def _built_in_absence(self, api_version: str, kind: str, lacks: str, versions: str) -> tuple[str, str]:
-        message = f"{lacks}{f', only in {versions}' * bool(versions)}."
-        api = self.catalog.api(api_version, kind)
-        if api is None or api.project != KUBERNETES:
-            return f"{message} No release of Kubernetes that kubefix knows has it.", "Check the apiVersion and kind."
-        return message, f"It needs Kubernetes {api.introduced}, and in alpha or beta also the flag --runtime-config."
-
-    def _missing_unless_aggregated(self, group: str, kind: str) -> Remark | None:
-        """A list of CRDs cannot rule out that an aggregated API serves an unknown group."""
-        listing = next((each for each in self.catalog.listings if each.extent is Extent.CRDS), None)
-        if listing is None or "." not in group or group in self.names.groups:
-            return None
-        if has_nature(Nature.AGGREGATED, group, kind):
-            return None
-        message = f"{listing.title} lists no CRD for {kind} in {group}."
-        if source := self._provision(group, kind):
-            return _remark(UNSERVED, Safety.MANUAL, f"{message} {source}", self._installation(group, kind))
-        next_step = (
-            f"Install it, unless `kubectl api-resources --api-group={group}` shows that an aggregated API has it."
-        )
-        return _remark(UNSERVED, Safety.NOTE, message, next_step)
-
-    def _listed_versions(self, group: str, kind: str) -> list[str]:
-        found = filter(None, (listing.find(group, kind) for listing in self.catalog.listings))
-        return sorted({join_api_version(group, version) for resource in found for version in resource.versions})
-
-    def _provision(self, group: str, kind: str) -> str:
-        """A sentence on who provides a kind, if that is known."""
-        project, defined = self.names.provider(group, kind), self.names.local.find(group, kind)
-        sentences = [f"The project {project} provides it."] if project else []
-        return " ".join(sentences + [f"{crd.provider} defines it." for crd in defined[:1]])
-
-    def _installation(self, group: str, kind: str) -> str:
-        if self.names.local.find(group, kind):
-            return "Apply the CRD first, and wait until it is established."
-        return f"Install {self.names.provider(group, kind) or 'the project that provides it'} first."
+        return absence(self.router, self.names, api_version, kind)
 
 
-def _remark(rule: str, safety: Safety, message: str, next_step: str = "") -> Remark:
-    return Remark(rule, safety, message, next_step, severity=Severity.REMOVED)
+def _remark(safety: Safety, message: str, next_step: str = "") -> Remark:
+    return Remark(TYPO, safety, message, next_step, severity=Severity.REMOVED)

@@ -3,7 +3,9 @@
 from collections.abc import Callable
 
 from kubefix.catalog.apis import KUBERNETES, version_of
+from kubefix.engine.absence import has_other_version, listed_successor
 from kubefix.explain.case import Case, command
+from kubefix.explain.evidence import history, provenance
 from kubefix.explain.model import Cause, Diagnosis, Form, Step
 from kubefix.explain.remedies import SETTLE, installing, ordering, refreshing
 from kubefix.findings import CRD_ORDER, TYPO, Safety
@@ -32,29 +34,6 @@ def _is_current_built_in(case: Case) -> bool:
     return api is not None and api.project == KUBERNETES and api.is_served(case.engine.catalog.target)
 
 
-def _history(case: Case) -> tuple[str, ...]:
-    """A sentence on when the API went, if it did."""
-    api = case.engine.catalog.api(case.api_version, case.kind)
-    if api is None or not (api.removed or api.deprecated):
-        return ()
-    project = "Kubernetes" if api.project == KUBERNETES else api.project
-    rules = case.engine.book.conversions(case.api_version, case.kind)
-    route = case.engine.router.route(case.api_version, case.kind)
-    successor = (route and route.destination) or next((rule.destinations[0] for rule in rules if rule.destinations), "")
-    fate = f"removed it in {api.removed}" if api.removed else f"deprecated it in {api.deprecated}"
-    sequel = f"{successor} replaces it" if successor else "kubefix has no conversion for it"
-    if route and route.sets_aside:
-        sequel = "it has no successor"
-    return (f"{case.kind} in {case.api_version}: {project} {fate}, and {sequel}.",)
-
-
-def _provider(case: Case) -> tuple[str, ...]:
-    project = case.engine.naming.names.provider(case.group, case.kind)
-    if project and case.engine.naming.names.find(case.group, case.kind):
-        return (f"The name is right: the project {project} provides {case.kind} in {case.group}.",)
-    return (f"The group {case.group} belongs to the project {project}.",) if project else ()
-
-
 def _stored_release(case: Case) -> Diagnosis | None:
     if case.failure.form is not Form.STORED_RELEASE:
         return None
@@ -73,7 +52,7 @@ def _stored_release(case: Case) -> Diagnosis | None:
     return Diagnosis(
         Cause.STORED_RELEASE,
         "The release that Helm has stored in the cluster holds this API. Editing the chart does not change that.",
-        ("Helm failed while it read the manifest of the current release, not the chart.", *_history(case)),
+        ("Helm failed while it read the manifest of the current release, not the chart.", *history(case)),
         tuple(steps),
     )
 
@@ -82,7 +61,7 @@ def _patch(case: Case) -> Diagnosis | None:
     if case.failure.form is not Form.PATCH:
         return None
     typo = case.engine.naming.typo(case.api_version, case.kind)
-    evidence = (typo.remark.message,) if typo else _history(case)
+    evidence = (typo.remark.message,) if typo else history(case)
     compare = Step("Give the patch the apiVersion, kind, name and namespace of the object that it is for.")
     return Diagnosis(
         Cause.PATCH,
@@ -98,7 +77,7 @@ def _unnamed(case: Case) -> Diagnosis | None:
     return Diagnosis(
         Cause.UNDECIDED,
         "The error does not give both the kind and its apiVersion.",
-        _provider(case) if case.failure.group else (),
+        provenance(case) if case.failure.group else (),
         (Step("Run kubefix explain again with --in PATH, to find the object."),),
         SETTLE,
     )
@@ -117,7 +96,7 @@ def _stale(case: Case) -> Diagnosis | None:
         Cause.STALE,
         "The cluster has this kind, and the manifest needs no edit. The client's discovery is stale, "
         "it may not list CRDs, or it talks to another cluster.",
-        (f"{listing.title} lists {case.kind} in {case.failure.api or case.api_version}.", *_provider(case)),
+        (f"{listing.title} lists {case.kind} in {case.failure.api or case.api_version}.", *provenance(case)),
         refreshing(case),
     )
 
@@ -127,7 +106,7 @@ def _mistyped(case: Case) -> Diagnosis | None:
     if typo is None:
         return None
     message = typo.remark.message
-    if not case.has_version:
+    if case.group and not case.has_version:
         message = message.replace(f"/{version_of(case.api_version)}", "")
     is_safe = typo.remark.safety is Safety.SAFE
     steps: tuple[Step, ...] = (Step(typo.remark.next_step),)
@@ -140,7 +119,7 @@ def _mistyped(case: Case) -> Diagnosis | None:
 def _removed(case: Case) -> Diagnosis | None:
     catalog = case.engine.catalog
     api, route = catalog.api(case.api_version, case.kind), case.engine.router.route(case.api_version, case.kind)
-    if api is None or not _history(case):
+    if api is None or not history(case):
         return None
     if api.project == KUBERNETES:
         if api.removed is None or api.removed > (catalog.current or catalog.newest):
@@ -150,18 +129,18 @@ def _removed(case: Case) -> Diagnosis | None:
         steps = case.rewriting("Fix the files.", *([] if is_known else ["--target", str(api.removed)]))
         if not case.engine.book.conversions(case.api_version, case.kind):
             steps = (Step("Remove the object, or write it anew for a served API."),)
-        return Diagnosis(Cause.REMOVED, "Kubernetes removed this API.", _history(case), steps)
+        return Diagnosis(Cause.REMOVED, "Kubernetes removed this API.", history(case), steps)
     is_routed = bool(route and route.rule)
-    if not is_routed and (catalog.lists_kind(case.group, case.kind).value is False or not api.removed):
-        return None
-    if not is_routed and catalog.listings and catalog.serves(case.api_version, case.kind) is False:
+    lacks_successor = catalog.listings and catalog.serves(case.api_version, case.kind) is False
+    has_successor = is_routed or listed_successor(case.engine.router, case.api_version, case.kind)
+    if not has_successor and (lacks_successor or not api.removed):
         return None
     is_sure = is_routed and bool(catalog.listings or not api.removed)
     return Diagnosis(
         Cause.REMOVED,
         f"This is an old API of {api.project}."
         + " The cluster probably runs a release that has dropped it, or else lacks the CRD." * (not is_sure),
-        _history(case),
+        history(case),
         case.rewriting("Fix the files.", *([] if is_routed else ["--cluster"])),
         None if is_sure else SETTLE,
     )
@@ -205,7 +184,7 @@ def _late(case: Case) -> Diagnosis | None:
     return Diagnosis(
         Cause.CRD_LATE,
         "The CRD is installed too late: it comes in the same run as the object. The name needs no edit.",
-        (*_provider(case), *evidence),
+        (*provenance(case), *evidence),
         ordering(case, defined[0].provider.rpartition(":")[0] if defined else ""),
     )
 
@@ -218,7 +197,7 @@ def _missing(case: Case) -> Diagnosis | None:
     catalog = case.engine.catalog
     absence = case.engine.naming.absence(case.api_version, case.kind)
     is_absent = absence is not None and absence.safety is Safety.MANUAL
-    if _installed(case) or (is_absent and catalog.lists_kind(case.group, case.kind).value):
+    if _installed(case) or (is_absent and has_other_version(case.engine.naming.names, case.group, case.kind)):
         seen = absence.message if absence else f"The client found version {_installed(case)} in the cluster."
         step = Step("Install the release that serves this version, or write the object for the one that is served.")
         return Diagnosis(Cause.VERSION_MISSING, "The CRD is installed, but not this version.", (seen,), (step,))
@@ -239,7 +218,7 @@ def _undecided(case: Case) -> Diagnosis:
         return Diagnosis(
             Cause.UNDECIDED,
             "The CRD is installed. Either it lacks this version, or the client's discovery is stale.",
-            (f"{listing.title} lists the kind, but not all its versions.", *_provider(case)),
+            (f"{listing.title} lists the kind, but not all its versions.", *provenance(case)),
             (Step(f"If the cluster lacks the version: install a release of {project} that has it."), *_if_served(case)),
             Step(
                 "This shows the versions.",
@@ -249,7 +228,7 @@ def _undecided(case: Case) -> Diagnosis:
     return Diagnosis(
         Cause.UNDECIDED,
         "Either the CRD is not installed (yet), or the client does not see it.",
-        _provider(case) or (f"kubefix knows no {case.kind} in {case.failure.api}, and no name that is close.",),
+        provenance(case) or (f"kubefix knows no {case.kind} in {case.failure.api}, and no name that is close.",),
         (Step(f"If the cluster lacks it: install {project} first."), *installing(case), *_if_served(case)),
         SETTLE,
     )

@@ -52,7 +52,6 @@ _WORDINGS = [
         ("Resource not found in cluster: {path}:{name}", Form.NOT_FOUND, Client.ARGO_CD),
         ("not find the requested resource<'[^\\n]{0,300}?>kind={kind} name={name}", Form.NOT_FOUND, Client.ARGO_CD),
         ("no matches for Id {patched}", Form.PATCH, None),
-        ('no resource matches strategic merge patch {"patched"}', Form.PATCH, None),
         ("no matches for OriginalId {old_id}|<[^|\\s]{0,99}>|{name}", Form.PATCH, None),
     )
 ]  # fmt: skip

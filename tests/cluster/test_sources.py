@@ -100,6 +100,22 @@ def test_a_finding_tells_a_missing_version_from_a_missing_crd(tmp_path):
     assert "its CRD is not installed. The project cert-manager provides it" in whole
 
 
+def test_api_versions_shows_that_only_a_version_is_missing(tmp_path):
+    _, [(_, words)] = rewrite(tmp_path, manifest("secrets.doppler.com/v1", "Other"), kinds=SOURCES["api-versions"][0])
+    assert "Only that version is missing: it has secrets.doppler.com/v1alpha1" in words
+
+
+def test_a_crd_table_converts_to_a_kind_that_has_had_one_version(tmp_path):
+    table = (
+        TABLE + "ingressroutes.traefik.io  2023-02-01T09:15:02Z\ncertificates.cert-manager.io  2023-02-01T09:15:02Z\n"
+    )
+    after, _ = rewrite(tmp_path, manifest("traefik.containo.us/v1alpha1", "IngressRoute"), kinds=table)
+    assert after == manifest("traefik.io/v1alpha1", "IngressRoute")
+
+    _, [(_, words)] = rewrite(tmp_path, manifest("certmanager.k8s.io/v1alpha1", "Certificate"), kinds=table)
+    assert "the cluster has cert-manager.io, in versions that are not listed" in words
+
+
 def test_a_failed_group_is_unknown(tmp_path):
     complaint = "error: unable to retrieve the complete list of server APIs: cert-manager.io/v1: unavailable\n"
     assert rewrite(tmp_path, ISSUER, kinds=RESOURCES + complaint)[1] == []
