@@ -5,25 +5,22 @@ from __future__ import annotations
 import os
 import re
 from dataclasses import dataclass, field, replace
+from itertools import count
 from pathlib import Path
 
-from kubefix.catalog.apis import Release
 from kubefix.engine.engine import Engine
-from kubefix.engine.objects import map_objects
 from kubefix.findings import Remark, Safety
-from kubefix.plan.directives import marker
 from kubefix.plan.documents import Rewrite, Visit, rewrite_document
+from kubefix.plan.extract import is_spent, marked, take_document, take_item, under_licence
 from kubefix.plan.model import Change, Source
 from kubefix.rulebook.model import Rule
 from kubefix.syntax.document import ParseError, Unwritable
-from kubefix.syntax.text import newline_of, split_lines
+from kubefix.syntax.text import Edit, apply_edits, newline_of
 from kubefix.syntax.yaml.document import YamlDocument
-from kubefix.tree.nodes import Mapping, same, text_at
+from kubefix.tree.nodes import text_at
 
 STDIN = Path("-")
-_HEADER = re.compile(r"(?:---[ \t]*\r?\n)?((?:[ \t]*\r?\n)*(?:#[^\n]*\n)+)")
-_LICENCE = re.compile(r"copyright|licen[cs]e|SPDX-", re.IGNORECASE)
-_OPENING = re.compile(r"(?:%[^\n]*\n)*---(?:[ \t]+#[^\n]*|[ \t\r]*)\n")
+_RESERVED = {"kustomization.yaml", "chart.yaml"}  # they would change what their folder is
 
 
 @dataclass
@@ -31,25 +28,24 @@ class Shelf:
     """Hands out the names of new files. It never hands out one that holds something else."""
 
     folder: Path | None  # --psp-dir
-    claimed: dict[Path, bytes] = field(default_factory=dict)
+    claimed: dict[str, bytes] = field(default_factory=dict)
 
     def place(self, name: str, beside: Path, data: bytes) -> tuple[Path, list[Change]]:
         stem = re.sub(r"[^A-Za-z0-9._-]+", "-", name).strip("-.")[:200] or "policy"
-        folder = self.folder or beside.parent
-        for attempt in range(1, 10**6):
-            path = folder / f"{stem}{f'-{attempt}' * (attempt > 1)}.yaml"
-            key = Path(os.path.abspath(path).lower())  # noqa: PTH100 - some file systems ignore letter case
-            if (
-                key not in self.claimed
-                and not os.path.lexists(path)
-                and stem.lower() + f"{attempt}" != "kustomization1"
-            ):
+        paths = ((self.folder or beside.parent) / f"{stem}{f'-{number}' * (number > 1)}.yaml" for number in count(1))
+        while True:
+            path = next(paths)
+            key = str(path.parent.resolve() / path.name).lower()  # some file systems ignore letter case
+            if key not in self.claimed and not os.path.lexists(path) and path.name.lower() not in _RESERVED:
                 self.claimed[key] = data
                 return path, [Change(path, None, data)]
             # A run that was cut short may have written it already.
             if self.claimed.get(key) == data or (key not in self.claimed and _holds(path, data)):
                 return path, []
-        raise AssertionError(name)
+
+    def keeps(self, path: Path) -> bool:
+        """Whether a file already lies under --psp-dir."""
+        return self.folder is not None and path != STDIN and path.resolve().is_relative_to(self.folder.resolve())
 
 
 def _holds(path: Path, data: bytes) -> bool:
@@ -63,119 +59,89 @@ def _holds(path: Path, data: bytes) -> bool:
 
 def set_aside(engine: Engine, source: Source, rewrites: list[Rewrite], shelf: Shelf) -> tuple[list[Change], bool]:
     """Updates `rewrites`. Returns the new files, and whether nothing at all is left of the source."""
-    leaving = [
-        (r, visit) for r in rewrites for visit in r.visits if visit.migration.route and visit.migration.route.sets_aside
-    ]
+    leaving = [(r, visit) for r in rewrites for visit in r.visits if _rule_of(visit)]
     _remind(engine, source, rewrites, shelf)
     if not leaving:
         return [], False
-    is_alone = len(leaving) == len(rewrites) and all(visit.before is r.document.root for r, visit in leaving)
-    stays = is_alone and (shelf.folder is None or _is_in(source.path, shelf.folder))
+    resident = _resident(source, rewrites, leaving, shelf)
     changes: list[Change] = []
     for rewrite, visit in leaving:
-        assert visit.migration.route is not None and visit.migration.route.rule is not None
-        rule = visit.migration.route.rule
+        rule = _rule_of(visit)
+        assert rule is not None
         try:
-            if source.path == STDIN and shelf.folder is None:
-                raise Unwritable("standard input has no folder for it. Pass --psp-dir")
-            if visit.inside:
-                raise Unwritable(f"it would lose what the {visit.inside} around it fills in")
-            if stays and source.path.suffix.lower() == ".json":
-                raise Unwritable("JSON cannot carry the comment that marks it. Pass --psp-dir")
-            if stays:
-                rewrite.text = _marked(_converted(engine, rewrite.text, rule), rule)
-                _report(visit, rule, "The file is now marked for older clusters.", source.path, shelf)
+            _check_free(source, rewrite, visit, shelf)
+            if visit is resident:
+                rewrite.text = _for_older_clusters(engine, rewrite.text, rule, source)
+                _report(visit, rule, "The file is now marked for older clusters.", shelf)
             else:
                 path, new = _move_out(engine, source, rewrite, visit, rule, shelf)
                 changes += new
-                _report(visit, rule, f"It moves to {path.as_posix()}.", path, shelf)
+                _report(visit, rule, f"It moves to {path.as_posix()}.", shelf)
         except (Unwritable, ParseError) as error:
             headline, *notes = visit.migration.remarks
             headline = replace(headline, message=f"{headline.message} It cannot move to a file of its own: {error}.")
             visit.migration = replace(visit.migration, remarks=(headline, *notes))
-    return changes, is_alone and source.path != STDIN and _is_spent(source, rewrites)
+    edits = (Edit(r.document.start, r.document.start + len(r.document.text), r.text) for r in rewrites)
+    return changes, source.path != STDIN and is_spent(apply_edits(source.text, edits))
 
 
-def _is_spent(source: Source, rewrites: list[Rewrite]) -> bool:
-    rest = source.text
-    for rewrite in reversed(rewrites):
-        start = rewrite.document.start
-        rest = rest[:start] + rewrite.text + rest[start + len(rewrite.document.text) :]
-    return all(line.strip() in ("", "---", "...") for line in rest.replace(_licence(source).rstrip(), "").split("\n"))
+def _rule_of(visit: Visit) -> Rule | None:
+    route = visit.migration.route
+    return route.rule if route and route.sets_aside else None
 
 
-def _is_in(path: Path, folder: Path) -> bool:
-    return path != STDIN and path.resolve().is_relative_to(folder.resolve())
+def _resident(
+    source: Source, rewrites: list[Rewrite], leaving: list[tuple[Rewrite, Visit]], shelf: Shelf
+) -> Visit | None:
+    """The object whose own file this is: it is alone there, or will be and has the file's name."""
+    objects = [v for r in rewrites for v in r.visits if not (text_at(v.before, "kind") or "").endswith("List")]
+    is_shared = len(objects) > len(leaving) or len({id(r) for r, _ in leaving}) < len(rewrites)
+    can_be_marked = source.path.suffix.lower() != ".json"
+    if is_shared or not can_be_marked or not (shelf.folder is None or shelf.keeps(source.path)):
+        return None
+    named = (v for r, v in leaving if v.before is r.document.root and _name(v) == source.path.stem)
+    return objects[0] if len(objects) == 1 else next(named, None)
+
+
+def _name(visit: Visit) -> str:
+    return text_at(visit.before, "metadata", "name") or ""
+
+
+def _check_free(source: Source, rewrite: Rewrite, visit: Visit, shelf: Shelf) -> None:
+    if source.path == STDIN and shelf.folder is None:
+        raise Unwritable("standard input has no folder for it. Pass --psp-dir")
+    if visit.inside:
+        raise Unwritable(f"it would lose what the {visit.inside} around it fills in")
+    if text_at(rewrite.document.root, "sops", "mac"):
+        raise Unwritable("SOPS signed the file, and an edit would break its MAC. Decrypt it first")
 
 
 def _move_out(
     engine: Engine, source: Source, rewrite: Rewrite, visit: Visit, rule: Rule, shelf: Shelf
 ) -> tuple[Path, list[Change]]:
-    licence = _licence(source)
     if visit.before is rewrite.document.root:
-        own, rest = rewrite.text, ""
-        if licence and licence in own:  # the header stays with the file, and the new one gets a copy
-            rest, own = own[: own.index(licence) + len(licence)], own[own.index(licence) + len(licence) :]
-        own = re.sub(r"\A---[ \t]*\r?\n", "", own)
+        rest, own = take_document(source.text, rewrite.document.start, rewrite.text)
     else:
-        rest, own = _take_item(engine, rewrite.text, visit.before)
-    newline = newline_of(source.text)
-    body = _marked(_converted(engine, own, rule), rule)
-    header = licence + newline * (not body.startswith(newline)) if licence else ""
-    text = header + body + newline * (not body.endswith("\n") and source.text.endswith("\n"))
-    name = text_at(visit.before, "metadata", "name") or ""
-    placed = shelf.place(name, source.path, source.encoding.encode(text))
+        rest, own = take_item(rewrite.text, visit.migration.node, engine.book.holders)
+    text = under_licence(_for_older_clusters(engine, own, rule, source), source.text)
+    if source.text.endswith("\n") and not text.endswith("\n"):
+        text += newline_of(source.text)
+    placed = shelf.place(_name(visit), source.path, source.encoding.encode(text))
     rewrite.text = rest
     return placed
 
 
-def _take_item(engine: Engine, text: str, wanted: Mapping) -> tuple[str, str]:
-    """A list without one of its items, and that item as a document."""
-    document = YamlDocument(text)
-    taken: list[Mapping] = []
-
-    def take(node: Mapping, _: str) -> Mapping | None:
-        if taken or not same(node, wanted):
-            return node
-        taken.append(node)
-        return None
-
-    root = map_objects(document.root, engine.book.holders, take)
-    if root is None or not taken:
-        raise Unwritable("it is not an item of a list")
-    rest, own = document.split(root, taken[0])
-    remainder, item = YamlDocument(rest), YamlDocument(own)
-    if not (same(remainder.root, root) and same(item.root, wanted)):
-        raise Unwritable("it is tied to the other items of its list")
-    if not set(document.comments) <= {*remainder.comments, *item.comments}:
-        raise Unwritable("a comment would be lost")
-    return rest, own
-
-
-def _converted(engine: Engine, text: str, rule: Rule) -> str:
-    """The object as the last release that serves it takes it."""
+def _for_older_clusters(engine: Engine, text: str, rule: Rule, source: Source) -> str:
+    """The document as the last release that serves it takes it, and marked so."""
     assert rule.set_aside_for is not None
-    return rewrite_document(engine.at(rule.set_aside_for), YamlDocument(text)).text
+    text = marked(text, rule.set_aside_for, newline_of(source.text))
+    rewrite = rewrite_document(engine, YamlDocument(text))
+    if any(visit.migration.is_left for visit in rewrite.visits):
+        raise Unwritable(f"it needs changes by hand before Kubernetes {rule.set_aside_for} takes it")
+    return rewrite.text
 
 
-def _marked(text: str, rule: Rule) -> str:
-    """The document with its marker on the line above its first field."""
-    assert rule.set_aside_for is not None
-    opening = _OPENING.match(text)
-    if opening is None and text.startswith("---"):
-        raise Unwritable("it starts on the line of its `---`")
-    lines = split_lines(text[opening.end() if opening else 0 :])
-    first = next(index for index, line in enumerate(lines) if line.strip() and not line.lstrip().startswith("#"))
-    lines.insert(first, marker(rule.set_aside_for) + newline_of(text))
-    return (opening[0] if opening else "") + "".join(lines)
-
-
-def _licence(source: Source) -> str:
-    header = _HEADER.match(source.text)
-    return header[1] if header and _LICENCE.search(header[1]) else ""
-
-
-def _report(visit: Visit, rule: Rule, what: str, path: Path, shelf: Shelf) -> None:
+def _report(visit: Visit, rule: Rule, what: str, shelf: Shelf) -> None:
     headline, *notes = visit.migration.remarks
     fixed = replace(headline, safety=Safety.SAFE, fixed=True, message=f"{headline.message} {what}")
     reminder = [_same_folder(headline, rule)] if shelf.folder is None else []
@@ -185,12 +151,12 @@ def _report(visit: Visit, rule: Rule, what: str, path: Path, shelf: Shelf) -> No
 def _remind(engine: Engine, source: Source, rewrites: list[Rewrite], shelf: Shelf) -> None:
     """A marked file is still applied with its folder, so every run says so."""
     for rewrite in rewrites:
-        target: Release | None = rewrite.directives.target
-        for visit in rewrite.visits if target else ():
+        for visit in rewrite.visits if rewrite.directives.target and not shelf.keeps(source.path) else ():
             route = engine.router.route(text_at(visit.before, "apiVersion") or "", text_at(visit.before, "kind") or "")
-            if route and route.rule and route.sets_aside and not (shelf.folder and _is_in(source.path, shelf.folder)):
+            if route and route.rule and route.sets_aside and not _rule_of(visit):
                 about = Remark(route.rule.id, Safety.NOTE, "", position=visit.before.start)
-                visit.migration = replace(visit.migration, remarks=(_same_folder(about, route.rule),))
+                fixes = (remark for remark in visit.migration.remarks if remark.safety is not Safety.NOTE)
+                visit.migration = replace(visit.migration, remarks=(*fixes, _same_folder(about, route.rule)))
 
 
 def _same_folder(about: Remark, rule: Rule) -> Remark:

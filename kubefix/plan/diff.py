@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Iterator
-from difflib import SequenceMatcher
 from pathlib import Path
 
+from kubefix.plan.compare import Gap, differences
 from kubefix.plan.model import Change
 
 _CONTEXT = 3
@@ -23,21 +23,41 @@ def unified_diff(change: Change, root: Path) -> bytes:
     tab = b"\t" * (b" " in name)  # ends a name with spaces in it
     lines.append(b"--- %s\n" % (b"/dev/null" if change.before is None else old + tab))
     lines.append(b"+++ %s\n" % (b"/dev/null" if change.after is None else new + tab))
-    return b"".join((*lines, *_hunks(_lines(change.before), _lines(change.after))))
+    before, after = _lines(change.before), _lines(change.after)
+    for gaps in _neighbours(differences(before, after)):
+        lines += _hunk(before, after, gaps)
+    return b"".join(lines)
 
 
-def _lines(data: bytes | None) -> list[bytes]:
+def _lines(data: bytes | None) -> tuple[bytes, ...]:
     *lines, last = (data or b"").split(b"\n")
-    return [line + b"\n" for line in lines] + ([last + b"\n\\ No newline at end of file\n"] if last else [])
+    return (*(line + b"\n" for line in lines), *([last + b"\n\\ No newline at end of file\n"] if last else []))
 
 
-def _hunks(old: list[bytes], new: list[bytes]) -> Iterator[bytes]:
-    for group in SequenceMatcher(None, old, new).get_grouped_opcodes(_CONTEXT):
-        yield b"@@ -%s +%s @@\n" % (_range(group[0][1], group[-1][2]), _range(group[0][3], group[-1][4]))
-        for tag, old_start, old_end, new_start, new_end in group:
-            yield from ((b" " if tag == "equal" else b"-") + line for line in old[old_start:old_end])
-            if tag != "equal":
-                yield from (b"+" + line for line in new[new_start:new_end])
+def _neighbours(gaps: Iterator[Gap]) -> Iterator[list[Gap]]:
+    """Gaps whose context lines touch share a hunk."""
+    group: list[Gap] = []
+    for gap in gaps:
+        if group and gap.old_start - group[-1].old_end > 2 * _CONTEXT:
+            yield group
+            group = []
+        group.append(gap)
+    if group:
+        yield group
+
+
+def _hunk(old: tuple[bytes, ...], new: tuple[bytes, ...], gaps: list[Gap]) -> Iterator[bytes]:
+    first, last = gaps[0], gaps[-1]
+    above, below = min(_CONTEXT, first.old_start), min(_CONTEXT, len(old) - last.old_end)
+    position = first.old_start - above
+    ranges = _range(position, last.old_end + below), _range(first.new_start - above, last.new_end + below)
+    yield b"@@ -%s +%s @@\n" % ranges
+    for gap in gaps:
+        yield from (b" " + line for line in old[position : gap.old_start])
+        yield from (b"-" + line for line in old[gap.old_start : gap.old_end])
+        yield from (b"+" + line for line in new[gap.new_start : gap.new_end])
+        position = gap.old_end
+    yield from (b" " + line for line in old[position : position + below])
 
 
 def _range(start: int, end: int) -> bytes:

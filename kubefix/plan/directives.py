@@ -1,13 +1,15 @@
 """The `# kubefix:` comments with which a document excuses itself."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 
 from kubefix.catalog.apis import Release, parse_release
 from kubefix.errors import did_you_mean
 
-_DIRECTIVE = re.compile(r"(?:#|//)\s*kubefix:\s*(\S*(?:,\s*\S+)*)")
+_COMMENT = re.compile(r"(?:#|//)\s*kubefix:(.*)")
+_KEYWORDS = ("ignore", "target")
 
 
 class BadDirective(Exception):
@@ -35,17 +37,26 @@ def marker(target: Release) -> str:
 
 
 def read_directives(comments: Iterable[str], rule_ids: Iterable[str]) -> Directives:
-    ignores_all, ignored, target = False, set(), None
-    for match in filter(None, map(_DIRECTIVE.match, comments)):
-        name, _, value = match[1].partition("=")
-        if match[1] == "ignore":
+    ignores_all, ignored = False, set()
+    target: Release | None = None
+    for word in _words(comments):
+        name, _, value = word.partition("=")
+        if word == "ignore":
             ignores_all = True
         elif name == "ignore":
-            ignored |= {rule.strip() for rule in value.split(",")}
-        elif name == "target" and parse_release(value):
-            target = parse_release(value)
+            ignored |= set(value.split(","))
+        elif name == "target" and (release := parse_release(value)):
+            target = min(release, target or release)
         else:
-            raise BadDirective(f"`kubefix: {match[1]}` is none of ignore, ignore=RULE and target=1.24.")
+            raise BadDirective(f"`kubefix: {word}` is none of ignore, ignore=RULE and target=1.24.")
     for rule in sorted(ignored.difference(rule_ids)):
         raise BadDirective(f"`kubefix: ignore={rule}` names no rule.{did_you_mean(rule, rule_ids)}")
     return Directives(ignores_all, frozenset(ignored), target)
+
+
+def _words(comments: Iterable[str]) -> Iterator[str]:
+    """A comment may hold several directives, and then any text, such as the reason for them."""
+    for match in filter(None, map(_COMMENT.match, comments)):
+        first, *rest = re.sub(" ?([=,]) ?", r"\1", " ".join(match[1].split())).split(" ")
+        yield first
+        yield from takewhile(lambda word: "=" in word and word.startswith(_KEYWORDS), rest)

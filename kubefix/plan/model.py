@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import re
 from bisect import bisect_right
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,9 +11,12 @@ from pathlib import Path
 
 from kubefix.findings import UNREADABLE, Finding, Remark, Replacement, Safety, Severity
 from kubefix.syntax.encoding import Encoding, decode
-from kubefix.syntax.text import split_lines
+from kubefix.syntax.text import line_starts, split_lines
 
 MAX_FILE_BYTES = 64 * 2**20
+_HEAD_BYTES = 2**20
+_TOO_LARGE = f"it is larger than the limit of {MAX_FILE_BYTES // 2**20} MB"
+_SECRET = re.compile(r"\bSecret\b")
 
 
 @dataclass(frozen=True)
@@ -53,6 +58,8 @@ class Source:
     """A file's text. Its `path` is as the user named it."""
 
     def __init__(self, path: Path, data: bytes) -> None:
+        if len(data) > MAX_FILE_BYTES:
+            raise Unreadable(_TOO_LARGE)
         self.path = path
         self.data = data
         self.encoding: Encoding
@@ -65,19 +72,18 @@ class Source:
     def read(cls, path: Path) -> Source:
         try:
             with path.open("rb") as file:
-                data = file.read(MAX_FILE_BYTES + 1) if path.stat().st_size > MAX_FILE_BYTES else file.read()
+                if os.fstat(file.fileno()).st_size <= MAX_FILE_BYTES:
+                    return cls(path, file.read())
+                head = file.read(_HEAD_BYTES)
         except OSError as error:
             raise Unreadable(str(error.strerror).lower()) from None
-        if len(data) > MAX_FILE_BYTES:
-            raise Unreadable(f"it is larger than the limit of {MAX_FILE_BYTES // 2**20} MB")
-        return cls(path, data)
+        if b"apiVersion" in head.replace(b"\0", b""):
+            raise Unreadable(_TOO_LARGE)
+        return cls(path, b"")  # a large file of other data is no cause for a finding
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        starts = [0]
-        while (start := self.text.find("\n", starts[-1]) + 1) > 0:
-            starts.append(start)
-        return starts
+        return line_starts(self.text)
 
     def line_of(self, position: int) -> int:
         return bisect_right(self._line_starts, position)
@@ -103,11 +109,13 @@ class Source:
             replacement=replacement,
         )
 
-    def replacement(self, start: int, end: int, text: str) -> Replacement:
-        """The whole lines that differ once `text` stands from `start` to `end`."""
+    def replacement(self, start: int, end: int, text: str) -> Replacement | None:
+        """The whole lines that differ once `text` stands from `start` to `end`. None if they may show a Secret."""
         first, last = self.line_of(start), self.line_of(max(start, end - 1))
         head = self._line_starts[first - 1]
         tail = self._line_starts[last] if last < len(self._line_starts) else len(self.text)
+        if _SECRET.search(self.text, head, tail):
+            return None
         old, new = split_lines(self.text[head:tail]), split_lines(self.text[head:start] + text + self.text[end:tail])
         above = below = 0
         while above < min(len(old) - 1, len(new)) and old[above] == new[above]:

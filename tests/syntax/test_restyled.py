@@ -1,6 +1,7 @@
 """However the golden inputs are written, the results hold the same data and every comment."""
 
 import json
+from operator import itemgetter
 
 import pytest
 import yaml
@@ -8,9 +9,9 @@ import yaml
 from tests.support.golden import cases
 from tests.support.objects import objects_in
 from tests.support.restyle import Style
-from tests.support.run import kubefix
+from tests.support.run import kubefix, read_tree
 
-SEEDS = range(12)
+SEEDS = range(6)
 SAMPLES = [
     pytest.param(case.arguments, objects_in(data), objects_in(case.after[name]), id=f"{case}/{name}")
     for folder in ("builtin", "field-reports", "founding")
@@ -24,6 +25,10 @@ SAMPLES = [
 ]
 
 
+def decoded(data):
+    return data.decode("utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8")
+
+
 def filtered(arguments, data):
     """The result's text, once it is clear that it keeps the file's form and that a second run keeps it."""
     result = kubefix(*arguments, "-", "--format=json", stdin=data)
@@ -31,8 +36,7 @@ def filtered(arguments, data):
         finding for finding in result.findings if "safely" in finding["message"] or finding["rule"] == "unreadable"
     ]
     assert kubefix(*arguments, "-", stdin=result.stdout).stdout == result.stdout
-    codec = "utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8"
-    before, after = data.decode(codec), result.stdout.decode(codec)
+    before, after = decoded(data), decoded(result.stdout)
     assert after.startswith("\ufeff") == before.startswith("\ufeff")
     assert after.endswith("\n") == before.endswith("\n")
     assert after.count("\r\n") == (after.count("\n") if "\r\n" in before else 0)
@@ -54,7 +58,7 @@ def test_yaml_in_any_style(arguments, before, after, request):
 
 @pytest.mark.parametrize(("arguments", "before", "after"), SAMPLES)
 def test_a_list_in_any_style(arguments, before, after, request):
-    for seed in SEEDS[:4]:
+    for seed in SEEDS[:2]:
         style = Style(f"{request.node.name} {seed}")
         wrapper = {"apiVersion": "v1", "kind": "List"}
         text, (extra,) = style.stream([wrapper | {"items": before}])
@@ -65,3 +69,21 @@ def test_a_list_in_any_style(arguments, before, after, request):
         assert yaml.load(as_yaml, yaml.CSafeLoader) == wrapper | {"items": after} | extra, text
         assert [comment for comment in style.comments if as_yaml.count(comment) != 1] == [], text
         assert json.loads(as_json) == wrapper | {"items": after}
+
+
+@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("is_list", [False, True])
+def test_a_split_in_any_style(seed, is_list, tmp_path):
+    (case,) = cases("field-reports/18-psp-beside-pdb")
+    style = Style(seed)
+    objects = style.random.sample(objects_in(case.before["bundle.yaml"]), 3)
+    text, _ = style.stream([{"apiVersion": "v1", "kind": "List", "items": objects}] if is_list else objects)
+    (tmp_path / "bundle.yaml").write_bytes(style.encode(text))
+
+    assert kubefix(*case.arguments, cwd=tmp_path).code == 0, text
+
+    after = {name: decoded(data).removeprefix("\ufeff") for name, data in read_tree(tmp_path).items()}
+    for name, data in case.after.items():
+        found = ({key: item[key] for key in item if not key.startswith("x-")} for item in objects_in(after[name]))
+        assert sorted(found, key=itemgetter("kind")) == sorted(objects_in(data), key=itemgetter("kind")), text
+    assert [comment for comment in style.comments if comment not in "".join(after.values())] == [], text

@@ -134,7 +134,8 @@ class Layout:
             return self.flow.write(node, " " * len(prefix))
         if node.start != NOWHERE:
             text = without_anchor(self.text[node.start : node.end]) or "null"
-            if isinstance(node, Opaque) or split_properties(text)[1].startswith(("|", ">")):
+            is_block = split_properties(text)[1].startswith(("|", ">"))
+            if isinstance(node, Opaque) or (is_block and "\n" in str(node.value) and not replaced):
                 return self._moved(node, text, prefix)
             if "\n" not in text:
                 return text

@@ -22,12 +22,12 @@ _SPACE = re.compile(r"\s*")
 
 
 class YamlDocument:
-    def __init__(self, text: str, start: int = 0, neighbours: str = "") -> None:
+    def __init__(self, text: str, start: int = 0, neighbours: str = "", earlier_entries: int = 0) -> None:
         self.text = text
         self.start = start
         self._neighbours = neighbours
         try:
-            self.parsed = Parsed(text)
+            self.parsed = Parsed(text, earlier_entries)
         except ParseError as error:
             raise ParseError(str(error), start + error.position) from None
         self.root = self.parsed.root
@@ -45,8 +45,8 @@ class YamlDocument:
 
     def split(self, root: Node, part: Mapping) -> tuple[str, str]:
         """The text for `root`, and a document of its own for `part`, which was taken out of it with its comments."""
-        layout = Layout(Lines(self.text, self.text, self._neighbours), self.parsed, part)
         spelled = as_spelled(part, self.parsed)
+        layout = Layout(Lines(self.text, self.text, self._neighbours), self.parsed, spelled)
         assert isinstance(spelled, Mapping)
         if part in self.parsed.in_flow:
             return self._written(root), layout.flow.write(spelled, "") + layout.lines.newline
@@ -97,12 +97,23 @@ def _after_mark(text: str, start: int) -> int:
 
 def read_yaml(text: str) -> Iterator[YamlDocument]:
     """Every document, empty ones included. Raises `ParseError` on reaching one that is broken."""
-    for start, end in document_spans(text):
-        yield YamlDocument(text[start:end], start, text)
+    return _documents(text, document_spans(text))
 
 
 def read_json(text: str) -> Iterator[YamlDocument]:
     """Every value of a JSON file: kubectl takes several in a row."""
+    return _documents(text, _value_spans(text))
+
+
+def _documents(text: str, spans: Iterator[tuple[int, int]]) -> Iterator[YamlDocument]:
+    entries = 0
+    for start, end in spans:
+        document = YamlDocument(text[start:end], start, text, entries)
+        entries = document.parsed.entries
+        yield document
+
+
+def _value_spans(text: str) -> Iterator[tuple[int, int]]:
     decoder = json.JSONDecoder()
     end = 0
     while (space := _SPACE.match(text, end)) and space.end() < len(text):
@@ -113,4 +124,4 @@ def read_json(text: str) -> Iterator[YamlDocument]:
             raise ParseError(error.msg[0].lower() + error.msg[1:].removesuffix(" at"), error.pos) from None
         except (RecursionError, ValueError):
             raise ParseError("a value is nested too deeply or is too long", start) from None
-        yield YamlDocument(text[start:end], start, text)
+        yield start, end

@@ -111,7 +111,8 @@ class Lines:
             return text
         if distance > 0:
             return re.sub(rf"(?m)^(?= {{{column}}}[^\r\n])", " " * distance, text)
-        return "".join(line[-distance:] if line.startswith(" " * column) else line for line in split_lines(text))
+        lines = split_lines(text)
+        return "".join(line[min(-distance, _indent(line)) :] if _indent(line) >= column else line for line in lines)
 
     def copied(self, start: int, end: int) -> tuple[int, int] | None:
         """The lines to repeat for a copy of the collection at this span, where its nodes do not say it all."""

@@ -23,6 +23,8 @@ from kubefix.syntax.yaml.scalars import resolve
 from kubefix.tree.nodes import SPREAD, Collection, Entry, Mapping, Node, Scalar, Sequence
 
 MAX_DEPTH = 128
+MAX_ENTRIES = 3_000_000  # fields and list items in one file
+_ENTRIES_PER_DOCUMENT = 10  # an empty one takes time and memory too
 MAX_ALIASED_NODES = 1_000_000
 MAX_ALIASED_PER_CHARACTER = 20
 _CHARACTERS_PER_NODE = 100  # a long string counts as many nodes
@@ -50,8 +52,9 @@ def past_properties(text: str, start: int = 0) -> int:
 class Parsed:
     """A document's tree, and what the tree leaves out about its spelling."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, earlier_entries: int = 0) -> None:
         self.text = text
+        self.entries = earlier_entries + _ENTRIES_PER_DOCUMENT
         self.anchored: set[Node] = set()
         self.in_flow: set[Collection] = set()
         # Mappings with merge keys or duplicate keys, whose entries differ from those in the text.
@@ -111,6 +114,9 @@ class Parsed:
         """A node with the span that it takes up here."""
         kind = type(event)
         start = event.start_mark.index
+        self.entries += 1
+        if self.entries > MAX_ENTRIES:
+            raise ParseError(f"it has more than the limit of {MAX_ENTRIES:,} fields and items", start)
         node: Node
         if kind is ScalarEvent:
             node = self._scalar(event, start)
