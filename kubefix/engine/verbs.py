@@ -12,14 +12,26 @@ from kubefix.engine.scope import Manual, Scope
 from kubefix.engine.steps import named_step
 from kubefix.engine.values import add, embed, map_values, pin, replace_text, set_value
 from kubefix.rulebook.model import Step, all_steps, as_tuple
-from kubefix.tree.nodes import Entry, Mapping, Node, Opaque, Scalar, Sequence, duplicate, plain, same, text_at
+from kubefix.tree.nodes import (
+    Collection,
+    Entry,
+    Mapping,
+    Node,
+    Opaque,
+    Scalar,
+    Sequence,
+    duplicate,
+    plain,
+    same,
+    text_at,
+)
 from kubefix.tree.paths import Sampled, Uncertain, first, parse_path, remove, select, update
 
 
 def run_steps(steps: tuple[Step, ...], node: Node, scope: Scope) -> Node:
     if isinstance(node, Opaque) and isinstance(node.sample, Mapping | Sequence):
         return node.with_sample(run_steps(steps, node.sample, replace(scope, is_sampled=True)))
-    is_object = node is scope.root
+    before, is_object = node, node is scope.root
     for step in steps:
         try:
             if _applies(step, node, scope):
@@ -32,7 +44,21 @@ def run_steps(steps: tuple[Step, ...], node: Node, scope: Scope) -> Node:
             scope.manual(f"A field has the wrong type, so that {error} cannot be set in it.", "Correct that field.")
         if is_object and not isinstance(node, Mapping):
             scope.manual("The rule would replace the whole object.", "Correct the rule.")
+    if steps is scope.rule.steps and node is not before and not scope.rule.sources:
+        _at_change(before, node, scope).found(scope.rule.summary)
     return node
+
+
+def _at_change(old: Node, new: Node, scope: Scope) -> Scope:
+    """The scope at the first field that differs."""
+    while isinstance(old, Collection) and isinstance(new, Collection) and not scope.is_sampled:
+        successors = {entry.parsed: entry for entry in new.entries}
+        entry = next((entry for entry in old.entries if entry.parsed and entry not in new.entries), None)
+        if entry is None or not scope.root.start <= entry.start <= scope.root.end:
+            break
+        scope = replace(scope, position=entry.start)
+        old, new = entry.value, successors[entry.parsed].value if entry.parsed in successors else Scalar(None)
+    return scope
 
 
 def _run(step: Step, node: Node, scope: Scope) -> Node:
@@ -47,7 +73,9 @@ def _run(step: Step, node: Node, scope: Scope) -> Node:
         changed = _NESTING[step.verb](step, node, scope)
     else:
         changed = VERBS[step.verb](node, scope, step.argument)
-    return run_steps(step.then, changed, scope) if step.then and changed is not node else changed
+    if step.then and changed is not node:
+        return run_steps(step.then, changed, _at_change(node, changed, scope))
+    return changed
 
 
 def _run_since(step: Step, since: Release, node: Node, scope: Scope) -> Node:

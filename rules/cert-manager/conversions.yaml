@@ -71,6 +71,9 @@ rules:
               say: acme.{key} is gone, and an ACME issuer without solvers issues nothing.
               next: Write acme.solvers from it and from acme.config of this issuer's Certificates, remove it, and run kubefix again.
       - drop: [spec.acme.http01, spec.acme.dns01]
+      # Early releases read keys in any letter case, and their own manifests spelled this one so.
+      - if: {spec: {mentions: selfsigned}}
+        move: {from: spec.selfsigned, to: spec.selfSigned}
     example:
       before: |
         apiVersion: certmanager.k8s.io/v1alpha1

@@ -85,8 +85,18 @@ rules:
     from: *old
     to: rbac.authorization.k8s.io/v1
     same-object: true
-    old-body: [{userNames: {is: present}}, {groupNames: {is: present}}, {"subjects[].kind": [SystemUser, SystemGroup]}]
+    old-body:
+      - &users {userNames: {is: present}}
+      - &groups {groupNames: {is: present}}
+      - &system {"subjects[].kind": [SystemUser, SystemGroup]}
+      - {roleRef.kind: {is: absent}, roleRef.name: {is: present}, subjects: {is: present}, $patch: false}
     steps:
+      - if: {apiVersion: rbac.authorization.k8s.io/v1, roleRef.kind: {is: absent}}
+        unless: [*users, *groups, *system]
+        unsafe:
+          at: roleRef
+          say: roleRef has no kind. The fix reads it as OpenShift did, where only a reference with a namespace means a Role.
+          next: Check which role you mean.
       - *protection
       # Only the reference's namespace decides what OpenShift binds.
       - if: {roleRef.namespace: {not: [null, ""]}, roleRef: {is: present}}
@@ -123,7 +133,7 @@ rules:
         steps:
           - set: {path: apiGroup, value: rbac.authorization.k8s.io, before: kind}
           - drop: [namespace, apiVersion, uid, resourceVersion, fieldPath]
-      - if: [{userNames: {is: present}}, {groupNames: {is: present}}]
+      - if: [*users, *groups]
         call:
           name: binding-subjects
           users: userNames

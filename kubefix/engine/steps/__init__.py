@@ -12,6 +12,7 @@ NAMED_STEPS = {
     "infer-signer": "signers",
     "split-grants": "grants",
     "structural-schema": "schemas",
+    "unserved-resources": "matches",
 }
 
 

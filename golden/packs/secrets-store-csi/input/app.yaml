@@ -1,0 +1,11 @@
+apiVersion: secrets-store.csi.x-k8s.io/v1alpha1
+kind: SecretProviderClass
+metadata:
+  name: database
+spec:
+  provider: azure
+  parameters:
+    objects:  |
+      array:
+        - |
+          objectName: password

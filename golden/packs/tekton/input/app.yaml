@@ -1,0 +1,67 @@
+apiVersion: tekton.dev/v1beta1
+kind: Pipeline
+metadata:
+  name: release
+spec:
+  tasks:
+    - name: build
+      taskRef:
+        name: build
+        bundle: example.com/tasks:1 # pinned
+  finally:
+    - name: report
+      taskSpec:
+        steps:
+          - name: report
+            image: example.com/report
+            resources:
+              limits: {memory: 64Mi}
+---
+apiVersion: triggers.tekton.dev/v1beta1
+kind: TriggerTemplate
+metadata:
+  name: push
+spec:
+  resourcetemplates:
+    - apiVersion: tekton.dev/v1beta1
+      kind: PipelineRun
+      metadata:
+        generateName: release-
+      spec:
+        pipelineRef:
+          name: release
+        serviceAccountName: $(tt.params.account)
+---
+apiVersion: tekton.dev/v1beta1
+kind: PipelineRun
+metadata:
+  name: release-1
+spec:
+  pipelineRef: {name: release}
+  timeout: 2h
+  podTemplate:
+    nodeSelector: {pool: builds}
+  taskRunSpecs:
+    - pipelineTaskName: build
+      taskServiceAccountName: builder
+      stepOverrides:
+        - name: compile
+          resources:
+            requests: {cpu: "4"}
+---
+apiVersion: tekton.dev/v1beta1
+kind: TaskRun
+metadata:
+  name: keeps-its-own
+spec:
+  taskRef: {name: lint}
+  serviceAccountName: builder
+  timeout: 5m
+---
+apiVersion: tekton.dev/v1beta1
+kind: Task
+metadata:
+  name: with-resources
+spec:
+  resources:
+    inputs: [{name: source, type: git}]

@@ -1,0 +1,33 @@
+apiVersion: traefik.io/v1alpha1
+kind: IngressRoute
+metadata:
+  name: web
+spec:
+  routes:
+    - match: Host(`example.com`, `www.example.com`) && Headers(`X-Beta`, `1`)
+      kind: Rule
+      services: [{name: web, port: 80}]
+    - match: Host(`example.com`) && Path(`/item/{id:[0-9]+}`)
+      kind: Rule
+      services: [{name: items, port: 80}]
+---
+apiVersion: traefik.io/v1alpha1
+kind: Middleware
+metadata:
+  name: office
+spec:
+  # The VPN.
+  ipAllowList:
+    sourceRange: [192.0.2.0/24]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: traefik
+rules:
+  - apiGroups: [traefik.containo.us]
+    resources: [ingressroutes, middlewares]
+    verbs: [get, list, watch]
+  - apiGroups: [traefik.io]
+    resources: [ingressroutes, middlewares]
+    verbs: [get, list, watch]

@@ -1,0 +1,30 @@
+apiVersion: traefik.containo.us/v1alpha1
+kind: IngressRoute
+metadata:
+  name: web
+spec:
+  routes:
+    - match: Host(`example.com`, `www.example.com`) && Headers(`X-Beta`, `1`)
+      kind: Rule
+      services: [{name: web, port: 80}]
+    - match: Host(`example.com`) && Path(`/item/{id:[0-9]+}`)
+      kind: Rule
+      services: [{name: items, port: 80}]
+---
+apiVersion: traefik.containo.us/v1alpha1
+kind: Middleware
+metadata:
+  name: office
+spec:
+  # The VPN.
+  ipWhiteList:
+    sourceRange: [192.0.2.0/24]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: traefik
+rules:
+  - apiGroups: [traefik.containo.us]
+    resources: [ingressroutes, middlewares]
+    verbs: [get, list, watch]

@@ -1,0 +1,86 @@
+"""Mutated rule files: each is refused with a place, or runs without a crash and writes valid YAML."""
+
+import copy
+import random
+import re
+
+import pytest
+import yaml
+
+from kubefix.rulebook.load import load_rulebook
+from kubefix.rulebook.model import all_steps
+from tests.support.run import kubefix
+
+ODD_VALUES = [
+    None,
+    True,
+    0,
+    -1,
+    2.5,
+    "",
+    ".",
+    "*",
+    "[]",
+    "[0]",
+    "a[0]",
+    "a[]",
+    "$.",
+    "$key",
+    "(",
+    "\\9",
+    "spec",
+    "kind",
+]
+ODD_VALUES += ["apiVersion", "metadata.name", [], {}, [[]], [{}], {"is": "list"}, "latest", "9" * 30, "é\n\0"]
+SEEDS = [
+    rule
+    for rule in load_rulebook().rules.values()
+    if rule.steps and rule.example and all(step.verb != "call" for step in all_steps(rule.steps))
+]
+
+
+def places(data):
+    """Each container with each of its keys."""
+    for key in list(data) if isinstance(data, dict) else range(len(data)) if isinstance(data, list) else ():
+        yield data, key
+        yield from places(data[key])
+
+
+def mutated(rule, chance):
+    source = next(each for each in yaml.load(rule.path.read_text(), yaml.CSafeLoader)["rules"] if each["id"] == rule.id)
+    own = {key: value for key, value in source.items() if key not in ("example", "opt-in")}
+    data = {"format": 1, "rules": [{**own, "id": "mutant"}]}
+    for _ in range(chance.randint(1, 2)):
+        everywhere = list(places(data))
+        (container, key), (other, other_key) = chance.choice(everywhere), chance.choice(everywhere)
+        match chance.randrange(4):
+            case 0:
+                container[key] = copy.deepcopy(chance.choice(ODD_VALUES))
+            case 1:
+                container[key] = copy.deepcopy(other[other_key])
+            case 2 if isinstance(container, dict):
+                container[str(other_key)] = container.pop(key)
+            case _:
+                del container[key]
+    text = yaml.dump(data, Dumper=yaml.CSafeDumper, sort_keys=False).encode()
+    cut = chance.randrange(len(text))
+    return text[:cut] + bytes([chance.randrange(256)]) + text[cut + 1 :] if chance.random() < 0.1 else text
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_no_rule_file_crashes_a_run(seed, tmp_path):
+    chance = random.Random(seed)
+    codes = set()
+    for _ in range(60):
+        rule = chance.choice(SEEDS)
+        (tmp_path / "team.yaml").write_bytes(mutated(rule, chance))
+
+        options = ("--target=latest", "--unsafe", "--select=team", f"--rules={tmp_path}")
+        result = kubefix("rewrite", "-", *options, stdin=rule.example.before)
+
+        codes.add(result.code)
+        if result.code == 2:
+            assert re.search(r"team\.yaml:\d+:\d+: .+\.|No rule or pack is named 'team'", result.err), result.err
+        else:
+            assert all(isinstance(document, dict) for document in yaml.safe_load_all(result.out))
+    assert {0, 2} <= codes

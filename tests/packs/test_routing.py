@@ -1,0 +1,121 @@
+"""A pack writes only what the target is known to serve."""
+
+import json
+
+import pytest
+
+from tests.support.run import becomes, kubefix, unchanged
+
+OLD = "apiVersion: traefik.containo.us/v1alpha1\nkind: Middleware\nmetadata: {name: zip}\nspec: {compress: {}}\n"
+NEW = OLD.replace("traefik.containo.us", "traefik.io")
+ANNOTATED = "apiVersion: v1\nkind: Secret\nmetadata:\n  annotations: {certmanager.k8s.io/issuer-name: ca}\n"
+
+
+def crd(group, kind, *versions):
+    schema = {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": True}}
+    plural = f"{kind.lower()}s"
+    served = [{"name": name, "served": True, "storage": name == versions[0], "schema": schema} for name in versions]
+    return {
+        "apiVersion": "apiextensions.k8s.io/v1",
+        "kind": "CustomResourceDefinition",
+        "metadata": {"name": f"{plural}.{group}"},
+        "spec": {"group": group, "names": {"kind": kind, "plural": plural}, "scope": "Namespaced", "versions": served},
+    }
+
+
+def kinds(tmp_path, *crds):
+    (tmp_path / "crds.yaml").write_text("\n---\n".join(map(json.dumps, crds)))
+    return f"--kinds={tmp_path / 'crds.yaml'}"
+
+
+def classes(findings):
+    return [finding["class"] for finding in findings]
+
+
+@pytest.mark.parametrize("options", [(), ("--target=1.34",), ("--target=flux=2.7", "--unsafe")])
+def test_an_unknown_release_gives_one_note_that_names_the_flag(options):
+    (note,) = unchanged(f"{OLD}---\n{OLD}", *options)
+
+    assert note["class"] == "note"
+    assert "--target traefik=VERSION" in note["next_step"]
+
+
+def test_nothing_is_said_before_the_successor_exists():
+    assert unchanged(OLD, "--target=traefik=2.9", "--unsafe") == []
+
+
+def test_a_new_group_is_unsafe_while_the_old_one_is_served():
+    (finding,) = unchanged(OLD, "--target=traefik=2.10")
+
+    assert finding["class"] == "unsafe"
+    assert "leaves it behind" in finding["message"]
+    becomes(OLD, NEW, "--target=traefik=2.10", "--unsafe-rule=traefik-group")
+
+
+@pytest.mark.parametrize("target", ["traefik=3.0", "traefik=v3.1.4", "traefik=latest", "latest"])
+def test_a_new_group_is_safe_with_a_note_once_the_old_one_is_gone(target):
+    assert classes(becomes(OLD, NEW, f"--target={target}")) == ["safe", "note"]
+
+
+def test_an_api_newer_than_the_target_is_reported():
+    assert classes(unchanged(NEW, "--target=traefik=2.9")) == ["manual"]
+
+
+def test_a_mistyped_project_gets_a_suggestion():
+    result = kubefix("check", "-", "--target=treafik=3.0")
+
+    assert result.code == 2
+    assert "Did you mean 'traefik'?" in result.err
+
+
+def test_crds_tell_what_is_served_without_a_release(tmp_path):
+    both = kinds(tmp_path, *(crd(group, "Middleware", "v1alpha1") for group in ("traefik.io", "traefik.containo.us")))
+
+    assert classes(unchanged(OLD, both)) == ["unsafe"]
+    assert classes(unchanged(OLD, both, "--target=latest")) == ["unsafe"]
+    becomes(OLD, NEW, both, "--unsafe")
+
+
+def test_the_best_version_that_the_crd_serves_is_written(tmp_path):
+    release = "apiVersion: helm.toolkit.fluxcd.io/{}\nkind: HelmRelease\nmetadata: {{name: web}}\n"
+    option = kinds(tmp_path, crd("helm.toolkit.fluxcd.io", "HelmRelease", "v2beta2", "v2beta1"))
+
+    becomes(release.format("v2beta1"), release.format("v2beta2"), option)
+    assert unchanged(release.format("v2beta2"), option) == []
+
+
+def test_annotations_follow_the_release_that_the_served_apis_imply(tmp_path):
+    renamed = ANNOTATED.replace("certmanager.k8s.io", "cert-manager.io")
+
+    assert classes(unchanged(ANNOTATED)) == ["note"]
+    assert unchanged(ANNOTATED, "--target=cert-manager=0.10") == []
+    becomes(ANNOTATED, renamed, kinds(tmp_path, crd("cert-manager.io", "Certificate", "v1")))
+
+
+def test_a_live_cluster_decides(servers, tmp_path):
+    server = servers.start("1.34")
+    option = f"--kubeconfig={server.write_kubeconfig(tmp_path / 'config')}"
+
+    assert classes(unchanged(OLD, option, "--target=latest")) == ["manual"]
+    assert unchanged(ANNOTATED, option) == []
+
+    server.create(crd("traefik.io", "Middleware", "v1alpha1"))
+    assert any("traefik.io" in kubefix("snapshot", option).out for _ in range(200))
+
+    assert classes(becomes(OLD, NEW, option)) == ["safe", "note"]
+
+
+def test_an_opt_in_conversion_is_offered_and_needs_its_own_name():
+    config = "apiVersion: apps.openshift.io/v1\nkind: DeploymentConfig\nmetadata: {name: web}\n"
+
+    (note,) = unchanged(config, "--target=latest", "--select=openshift", "--unsafe")
+
+    assert "--select default,openshift-deploymentconfig" in note["next_step"]
+    assert unchanged(config, "--target=latest", "--ignore=openshift-deploymentconfig") == []
+    assert unchanged(config) == []
+
+
+def test_a_typed_list_whose_items_need_steps_but_have_no_kind_is_left():
+    text = "apiVersion: v1\nkind: RoleBindingList\nitems:\n- roleRef: {name: edit}\n"
+
+    assert classes(unchanged(text)) == ["manual"]
