@@ -7,7 +7,7 @@ import re
 
 import yaml
 
-_PLAIN = re.compile(r"[A-Za-z][\w./-]*( [\w./-]+)*")
+_PLAIN = re.compile(r"[A-Za-z][\w./-]*([ :][\w./-]+)*")
 _TRAITS = (
     *("above", "trailing", "stray", "blank", "spaces", "flow", "tall", "quotes", "shuffle", "uneven", "lone dash"),
     *("anchor", "alias", "merge", "duplicate", "block scalar", "folded", "next line", "tag", "explicit key"),

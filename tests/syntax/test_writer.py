@@ -6,7 +6,7 @@ import pytest
 
 from kubefix.syntax.document import verified_text
 from kubefix.syntax.yaml.document import YamlDocument
-from kubefix.tree.nodes import Entry, Scalar
+from kubefix.tree.nodes import Entry, Scalar, plain
 from kubefix.tree.paths import parse_path, put, select
 from tests.support.run import becomes, kubefix, unchanged
 
@@ -101,6 +101,15 @@ def test_a_manifest_inside_a_block_scalar_is_only_text():
     assert not unchanged("apiVersion: v1\nkind: ConfigMap\ndata:\n  a: |\n" + indent(OLD, "    "))
 
 
+def test_a_colon_inside_a_plain_scalar_between_brackets_is_text():
+    review = (
+        'apiVersion: authorization.k8s.io/%s\nkind: SubjectAccessReview\nspec: {%s: [system:masters, a://b], "uid":c}\n'
+    )
+
+    becomes(review % ("v1beta1", "group"), review % ("v1", "groups"))
+    assert plain(YamlDocument("{a:b: [--c=:80, 'd:e']}").root) == {"a:b": ["--c=:80", "d:e"]}
+
+
 def test_json_values_in_a_row_are_each_converted():
     stream = '{{"apiVersion":"batch/{0}","kind":"CronJob"}}\n{{ "kind" : "CronJob", "apiVersion" : "batch\\/{0}" }}'
     becomes(stream.format("v1beta1"), stream.format("v1").replace("\\", ""))
@@ -133,3 +142,11 @@ def test_a_block_scalar_changes_only_in_the_lines_that_differ(path, text):
     root = put(document.root, parse_path(path), Entry(None, Scalar(old.value.value.replace("old", "new"))))
 
     assert verified_text(document, root) == text.replace("old", "new")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("a:\n\tb: c", "not a tab"), ("a: @b", "needs quotes"), ("a:\n  b:\xa0c\n  d: e", "no-break space")],
+)
+def test_a_parse_error_names_its_cause(text, cause):
+    assert cause in unchanged(OLD + text)[0]["message"]

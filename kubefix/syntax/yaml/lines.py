@@ -19,6 +19,13 @@ def _indent(line: str) -> int:
     return len(line) - len(line.lstrip(" "))
 
 
+def _surplus(line: str, column: int, distance: int) -> int:
+    """The spaces that a line loses when its block moves left. A stray comment must not end up inside the block."""
+    if _indent(line) >= column:
+        return min(distance, _indent(line))
+    return max(0, _indent(line) - max(0, column - distance)) if line.lstrip().startswith("#") else 0
+
+
 class Lines:
     """`text` is what gets edited, and `view` what was parsed. They differ in a template, at equal length."""
 
@@ -111,8 +118,7 @@ class Lines:
             return text
         if distance > 0:
             return re.sub(rf"(?m)^(?= {{{column}}}[^\r\n])", " " * distance, text)
-        lines = split_lines(text)
-        return "".join(line[min(-distance, _indent(line)) :] if _indent(line) >= column else line for line in lines)
+        return "".join(line[_surplus(line, column, -distance) :] for line in split_lines(text))
 
     def copied(self, start: int, end: int) -> tuple[int, int] | None:
         """The lines to repeat for a copy of the collection at this span, where its nodes do not say it all."""

@@ -19,6 +19,7 @@ from ruamel.yaml.events import (
 )
 
 from kubefix.syntax.document import ParseError
+from kubefix.syntax.text import line_start
 from kubefix.syntax.yaml.scalars import resolve
 from kubefix.tree.nodes import SPREAD, Collection, Entry, Mapping, Node, Scalar, Sequence
 
@@ -33,6 +34,10 @@ MERGE = "<<"
 # The parser refuses these characters or takes them for line breaks, and knows no surrogate pairs.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
 _SURROGATE_ESCAPE = re.compile(r"(?<=\\u)[dD](?=[89a-fA-F][0-9a-fA-F]{2})")
+# It also refuses a colon inside a plain scalar between brackets, as in [nginx:1.2], which Kubernetes takes.
+_INNER_COLON = re.compile(r"""(?<![\s"'\]}]):(?=\S)""")
+_COLON_REFUSED = "found unexpected ':'"
+_MASKED_COLON = "\ufdd0"  # a noncharacter
 _HASH = re.compile(r"(?<![^\s,\[\]{}'\"])#")
 _REST_OF_LINE = re.compile(r"[^\r\n]*")
 # An anchor and a tag, with the comments between them and their node.
@@ -54,6 +59,14 @@ class Parsed:
 
     def __init__(self, text: str, earlier_entries: int = 0) -> None:
         self.text = text
+        try:
+            self._read(readable(text), earlier_entries)
+        except ParseError as error:
+            if _COLON_REFUSED not in str(error):
+                raise
+            self._read(_INNER_COLON.sub(_MASKED_COLON, readable(text)), earlier_entries, is_masked=True)
+
+    def _read(self, view: str, earlier_entries: int, is_masked: bool = False) -> None:
         self.entries = earlier_entries + _ENTRIES_PER_DOCUMENT
         self.anchored: set[Node] = set()
         self.in_flow: set[Collection] = set()
@@ -64,16 +77,16 @@ class Parsed:
         self._anchors: dict[str, Node] = {}
         self._extents: dict[Node, tuple[int, int]] = {}
         self._aliased = 0
-        self._has_explicit_keys = "? " in text
+        self._has_explicit_keys = "? " in view
         self.root: Node = Scalar(None, 0, 0)
-        parser = CParser(readable(text))
-        self._next = parser.get_event
+        parser = CParser(view)
+        self._next = (lambda: _with_colons(parser.get_event())) if is_masked else parser.get_event
         try:
             self._document()
         except MarkedYAMLError as error:
             mark: Any = error.problem_mark
             cause = " ".join(part for part in (error.problem, error.context) if part)
-            raise ParseError(cause, min(mark.index, len(text.rstrip()))) from None
+            raise ParseError(_plainly(cause, view, mark.index), min(mark.index, len(view.rstrip()))) from None
         except YAMLError as error:
             raise ParseError(str(error).split("\n")[0], 0) from None
         finally:
@@ -203,6 +216,21 @@ class Parsed:
             sizes, heights = zip((0, 0), *(self._extent(entry.value) for entry in node.entries), strict=True)
             self._extents[node] = 1 + sum(sizes), 1 + max(heights)
         return self._extents[node]
+
+
+def _plainly(cause: str, text: str, position: int) -> str:
+    """The parser's complaint, or its cause where that is a character which an editor does not show."""
+    if "cannot start any token" in cause:
+        is_tab = text.startswith("\t", position)
+        return "YAML takes spaces here, not a tab" if is_tab else "a value that starts with `, @ or % needs quotes"
+    nearby = text[line_start(text, max(0, line_start(text, position) - 1)) : position]
+    return f"{cause}, after a no-break space" if "\xa0" in nearby else cause
+
+
+def _with_colons(event: Any) -> Any:
+    if type(event) is ScalarEvent:
+        event.value = event.value.replace(_MASKED_COLON, ":")
+    return event
 
 
 def _is_typed(event: Any) -> bool:
