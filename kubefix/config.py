@@ -76,7 +76,7 @@ def _read(config: Path) -> Flags:
         raise UsageError(f"{name}: it must be a regular file in its own tree.")
     table = _parse(config, name)
     version = table.pop("version", CONFIG_VERSION)
-    if type(version) is not int or version != CONFIG_VERSION:
+    if str(version) != str(CONFIG_VERSION):
         raise UsageError(f"{name}: it has version {version!r}, and this kubefix reads version {CONFIG_VERSION}.")
     values = {}
     for key, value in table.items():

@@ -15,6 +15,7 @@ _SETTINGS = (
     "core.fsmonitor=false",
     "core.splitIndex=false",
     "core.sparseCheckout=false",
+    "fetch.unpackLimit=1",
     "gc.auto=0",
     "maintenance.auto=false",
     "protocol.ext.allow=never",

@@ -94,7 +94,7 @@ def _engine(config: Path | None, flags: Flags) -> Engine:
 
 def _plan(engine: Engine, paths: list[Path], mode: Mode) -> Plan:
     if mode is Mode.WRITE:
-        finish_interrupted(paths)
+        finish_interrupted([*paths, *filter(None, [engine.settings.psp_dir])])
     with progress_bar("Reading") as progress:
         return make_plan(engine, paths, progress)
 

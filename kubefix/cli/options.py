@@ -11,7 +11,6 @@ from typer import Option
 from kubefix.config import Flags
 from kubefix.settings import FailOn, PinDefaults
 
-__all__ = ["SHARED", "Flags", "with_shared_options"]
 _TARGET, _FIXES, _SCOPE = "Target", "Fixes", "Scope"
 
 

@@ -37,10 +37,14 @@ def from_root(plan: Plan, root: Path) -> Plan:
     """The same plan, with paths as the repository knows them."""
 
     @cache
-    def rebased(path: str) -> str:
-        return path if path == STDIN.name else Path(os.path.relpath(os.path.realpath(path), root)).as_posix()
+    def prefix(folder: str) -> str:
+        return f"{Path(os.path.relpath(os.path.realpath(folder), root)).as_posix()}/".removeprefix("./")
 
-    findings = [f if rebased(f.path) == f.path else replace(f, path=rebased(f.path)) for f in plan.findings]
+    def rebased(path: str) -> str:
+        folder, name = os.path.split(path)
+        return path if path == STDIN.name else prefix(folder) + name
+
+    findings = [f if (path := rebased(f.path)) == f.path else replace(f, path=path) for f in plan.findings]
     groups = [[replace(c, path=Path(rebased(c.path.as_posix()))) for c in group] for group in plan.groups]
     return replace(plan, findings=findings, groups=groups)
 
