@@ -15,7 +15,6 @@ _SETTINGS = (
     "core.fsmonitor=false",
     "core.splitIndex=false",
     "core.sparseCheckout=false",
-    "fetch.unpackLimit=1",
     "gc.auto=0",
     "maintenance.auto=false",
     "protocol.ext.allow=never",

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from kubefix.catalog.listing import LIVE, Extent, Listing
 from tests.bulk.repos import (
     BRANCH,
     BROKEN,
@@ -182,6 +183,30 @@ def test_each_repository_has_its_own_options_and_flags_win():
     assert found["plain"]["status"] == "fixed" and found["plain"]["branch"] != found["old"]["branch"]
     assert found["wrong"]["problem"].startswith(".kubefix.toml: 'push' reaches outside")
     assert only(bulk("old"))["branch"] == BRANCH
+
+
+def test_the_cluster_is_asked_once(monkeypatch):
+    def discover(*_):
+        with asked.open("a") as log:  # a worker would write here too
+            log.write("asked")
+        return Listing(LIVE, Extent.SOME, server_version="v1.29.4")
+
+    asked = Path("asked").absolute()
+    monkeypatch.setattr("kubefix.catalog.discovery.discover", discover)
+    checkout("plain")
+    checkout("own", {"role.yaml": OLD, ".kubefix.toml": "unsafe = true"})
+
+    run = kubefix("bulk", ".", "--cluster", "--format=json")
+
+    assert all(result["summary"]["target"].startswith("Kubernetes 1.29") for result in results(run).values())
+    assert asked.read_text() == "asked"
+
+
+def test_your_rules_and_kinds_come_from_your_folder_and_not_the_repositorys():
+    write_tree(Path(), {"kinds.txt": "NAME  CREATED AT\nwidgets.example.com  2024-01-01T00:00:00Z\n"})
+    checkout("shop", {"role.yaml": OLD, "kinds.txt": b"\0", "own/x.yaml": "[", ".kubefix.toml": "unsafe = true"})
+    write_tree(Path("own"), {"team.yaml": "format: 1\nproject: team\nrules: []\n"})
+    assert only(bulk("shop", "--kinds=kinds.txt", "--rules=own"))["status"] == "fixed"
 
 
 def test_without_an_identity_the_commit_is_kubefixs():

@@ -124,6 +124,18 @@ def test_links_and_paths_do_not_lead_outside(config, problem):
     assert "Role/private" not in run.out
 
 
+def test_a_kustomization_cannot_reach_a_file_outside():
+    write_tree(Path("outside"), {"private.yaml": OLD.replace("reader", "private"), "broken.yaml": "kind: [\n"})
+    up = f"{'../' * 30}{Path('outside').absolute().relative_to('/')}"
+    resources = f"resources: [role.yaml, {up}/private.yaml, {up}/broken.yaml]\n"
+    checkout("shop", {"role.yaml": OLD, "kustomization.yaml": resources})
+
+    result = only(bulk("shop"))
+
+    assert {finding["path"] for finding in result["findings"]} <= {"role.yaml", "kustomization.yaml"}
+    assert "Role/private" not in str(result)
+
+
 def test_a_path_that_climbs_out_of_the_tree_is_refused():
     repo = checkout("shop")
     tree = git(repo, "mktree", data=f"040000 tree {git(repo, 'rev-parse', 'HEAD^{tree}')}\t..\n")

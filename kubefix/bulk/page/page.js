@@ -114,7 +114,7 @@ function findingRow(finding) {
   const fixed = finding.class === "unsafe" ? `${FIXED}, unsafe` : FIXED;
   const label = finding.fixed ? fixed : finding.class[0].toUpperCase() + finding.class.slice(1);
   const tone = finding.fixed && finding.class === "safe" ? "fixed" : finding.class;
-  const place = make("p", "muted", make("code", "", visible(`${finding.path}:${finding.line}`)), make("code", "", finding.rule));
+  const place = make("p", "place muted", make("code", "", visible(`${finding.path}:${finding.line}`)), make("code", "", finding.rule));
   const message = make("p", "", finding.object && make("strong", "", visible(`${finding.object}: `)), prose(finding.message));
   const offer = finding.class === "unsafe" && !finding.fixed && `To apply the fix, pass \`--unsafe-rule ${finding.rule}\`.`;
   const advice = [finding.next_step, offer].filter(Boolean).join(" ");
