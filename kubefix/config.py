@@ -89,7 +89,7 @@ def _read(config: Path) -> Flags:
             values[key.replace("-", "_")] = _value(value, KEYS[key], config.parent, root)
         except _BadValue as error:
             raise UsageError(f"{name}: {key!r} {error}.") from None
-    for key, exists, noun in (("kinds", Path.exists, "file"), ("rules", Path.is_dir, "folder")):
+    for key, exists, noun in (("kinds", os.path.exists, "file"), ("rules", os.path.isdir, "folder")):
         for path in values.get(key, ()):
             if not exists(path):
                 raise UsageError(f"{name}: {key!r} names no {noun}: {os.path.relpath(path)}.")

@@ -1,4 +1,5 @@
 # Migrates the repositories of a list in four shards. It needs:
+#   Kubernetes 1.29 or later, for backoffLimitPerIndex;
 #   an image with git and kubefix in it;
 #   the ConfigMap `fleet`, with the key repositories.txt;
 #   the Secret `fleet`, with the key token, which may push;

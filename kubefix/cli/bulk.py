@@ -63,7 +63,7 @@ def bulk(
     names = [*(repositories or ()), *(name for path in lists or () for name in read_list(path))]
     if not names:
         raise UsageError("Name a repository, a git URL or a folder of clones, or list some in --from FILE.")
-    order = Order(output.resolve(), branch, dry_run, push, pr, shard, timeout)
+    order = Order(Path(os.path.realpath(output)), branch, dry_run, push, pr, shard, timeout)
     with ExitStack() as stack:
         if merge:
             from kubefix.bulk.merge import merged_fleet

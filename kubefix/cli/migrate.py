@@ -1,5 +1,6 @@
 """`kubefix check` and `kubefix rewrite`."""
 
+import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -51,6 +52,9 @@ def migrate(paths: list[Path], flags: Flags, report: Format | None, mode: Mode) 
     is_filter = STDIN in paths
     if is_filter and len(paths) > 1:
         raise UsageError("Pass either - or paths, not both.")
+    for path in paths:
+        if not is_filter and not os.path.exists(path):  # noqa: PTH110 - Path raises for a name that is too long
+            raise UsageError(f"{path}: no such file or folder.")
     parts = [(_engine(config, flags), own) for config, own in _by_config(paths).items()]
     engines = [engine for engine, _ in parts]
     piped = sys.stdin.buffer.read() if is_filter else b""

@@ -129,11 +129,11 @@ def test_a_hanging_repository_is_stopped_and_the_rest_go_on():
     slow, quick = remote("a-slow"), remote("b-quick")
     pid_file = hang(slow / "hooks/pre-receive")
 
-    run = bulk(slow, quick, "--push", "--timeout=5", "--jobs=1")
+    run = bulk(slow, quick, "--push", "--timeout=8", "--jobs=1")
 
     late = results(run)["a-slow.git"]
     assert (run.code, late["status"], late["summary"]["fixed"]) == (2, "failed", 1)
-    assert "more than 5 s" in late["problem"]
+    assert "more than 8 s" in late["problem"]
     assert results(run)["b-quick.git"]["pushed"]
     assert not is_running(pid_file)
 

@@ -73,6 +73,11 @@ def test_a_filter_prints_only_the_manifest(text, result):
     assert "Target: " in run.err
 
 
+def test_a_link_to_itself_is_no_file(folder):
+    (folder / "loop.yaml").symlink_to("loop.yaml")
+    assert kubefix("check", "loop.yaml").err == "kubefix: loop.yaml: no such file or folder.\n"
+
+
 def test_colour_only_on_a_terminal():
     assert "\x1b[32mfixable" in on_a_terminal(*KUBEFIX, "check")
     assert "\x1b" not in on_a_terminal(*KUBEFIX, "check", NO_COLOR="1") + output(*KUBEFIX, "check")
