@@ -8,10 +8,11 @@ from kubefix.engine.engine import Context, Engine
 from kubefix.plan.aside import Shelf, set_aside
 from kubefix.plan.documents import Migrate, Rewrite, rewrite_document
 from kubefix.plan.model import Outcome, Source, unreadable_remark
+from kubefix.plan.shortcut import idle_rules
 from kubefix.syntax.document import ParseError
 from kubefix.syntax.template.actions import Dialect, dialect_of
 from kubefix.syntax.text import Edit, apply_edits
-from kubefix.syntax.yaml.document import YamlDocument, read_json, read_yaml
+from kubefix.syntax.yaml.document import YamlDocument, document_spans, read_json, read_yaml
 
 _API_VERSION_KEY = re.compile(r"\bapiVersion\b")
 
@@ -21,8 +22,7 @@ def looks_like_manifest(text: str) -> bool:
 
 
 def read_documents(source: Source) -> Iterator[YamlDocument]:
-    """kubectl takes any file for JSON that starts like it."""
-    if re.match(r'\s*\{\s*"', source.text) or source.path.suffix.lower() == ".json":
+    if _may_be_json(source):
         try:
             return iter(list(read_json(source.text)))
         except ParseError:
@@ -31,17 +31,35 @@ def read_documents(source: Source) -> Iterator[YamlDocument]:
     return read_yaml(source.text)
 
 
-def rewrite_documents(engine: Engine, source: Source, context: Context = Context()) -> list[Rewrite]:  # noqa: B008
-    """Raises `ParseError` if any document is broken."""
+def _may_be_json(source: Source) -> bool:
+    """kubectl takes any file for JSON that starts like it."""
+    return re.match(r'\s*\{\s*"', source.text) is not None or source.path.suffix.lower() == ".json"
+
+
+def rewrite_documents(engine: Engine, source: Source) -> list[Rewrite]:
+    """Raises `ParseError` if any document is broken. Documents with nothing to do may be left out."""
+    if "kubefix:" not in source.text and not _may_be_json(source):
+        rewrites = list(_rewrite_busy(engine, source.text))
+        # What is set aside depends on what else its file holds.
+        if not any(v.migration.route and v.migration.route.sets_aside for r in rewrites for v in r.visits):
+            return rewrites
     rewrites = []
     header = None
     for document in read_documents(source):
         if document.is_empty:
             header = document
         else:
-            rewrites.append(rewrite_document(engine, document, context, header, _migration_for(document)))
+            rewrites.append(rewrite_document(engine, document, header=header, migrate=_migration_for(document)))
             header = None
     return rewrites
+
+
+def _rewrite_busy(engine: Engine, text: str) -> Iterator[Rewrite]:
+    for start, end in document_spans(text):
+        idle = idle_rules(engine, text[start:end])
+        if idle is not None:
+            document = YamlDocument(text[start:end], start, text)
+            yield rewrite_document(engine, document, Context(ignored=idle), migrate=_migration_for(document))
 
 
 def _migration_for(document: YamlDocument) -> Migrate | None:

@@ -1,0 +1,98 @@
+"""Derives from a rule the words without which it can do nothing, so that most documents need not be parsed."""
+
+import re
+from collections.abc import Iterable
+from typing import Any, NamedTuple, TypeAlias
+
+from kubefix.engine.conditions import ROOT
+from kubefix.rulebook.model import Condition, Step, as_tuple
+from kubefix.tree.paths import Glob, parse_path
+
+_NEEDS_A_VALUE = ("matches", "mentions", "at-least", "same-as", "longer-than", "contains", "repeats")
+_LITERAL = re.compile(r"(?:[\w/-]|\\\.)+")
+
+
+class Words(NamedTuple):
+    """All of these parts, or any of them. With no parts, the first always holds and the second never."""
+
+    needs_all: bool
+    parts: tuple["Trigger", ...]
+
+
+Trigger: TypeAlias = str | Words  # words are in lower case
+ALWAYS = Words(True, ())
+
+
+def is_triggered(trigger: Trigger, text: str) -> bool:
+    """`text` is in lower case."""
+    if isinstance(trigger, str):
+        return trigger in text
+    for part in trigger.parts:
+        if (part in text if isinstance(part, str) else is_triggered(part, text)) != trigger.needs_all:
+            return not trigger.needs_all
+    return trigger.needs_all
+
+
+def trigger_of(steps: Iterable[Step]) -> Trigger:
+    return _any(_all([_condition(step.when), _verb(step)]) for step in steps)
+
+
+def _all(parts: Iterable[Trigger]) -> Trigger:
+    flat = (each for part in parts for each in (part.parts if isinstance(part, Words) and part.needs_all else [part]))
+    # Long words are rare, so they settle it soonest.
+    return Words(True, tuple(sorted(dict.fromkeys(flat), key=lambda part: -len(part) if isinstance(part, str) else -6)))
+
+
+def _any(parts: Iterable[Trigger]) -> Trigger:
+    distinct = tuple(dict.fromkeys(parts))
+    return ALWAYS if ALWAYS in distinct else distinct[0] if len(distinct) == 1 else Words(False, distinct)
+
+
+def _verb(step: Step) -> Trigger:
+    match step.verb:
+        case "each" | "clone":
+            return _all([_any(map(_path, as_tuple(step.argument))), trigger_of(step.steps)])
+        case "drop":
+            return _any(map(_path, as_tuple(step.argument)))
+        case "move":
+            return _path(step.argument["from"])
+        case "map" | "replace":
+            return _path(step.argument["path"])
+        case "rename":
+            return _any(map(_word, step.argument))
+    return ALWAYS
+
+
+def _path(text: str) -> Trigger:
+    path = parse_path(text.removeprefix(ROOT))
+    keys = (segment.pattern.split("*") if isinstance(segment, Glob) else [segment] for segment in path)
+    return _all(_word(key) for pieces in keys for key in pieces if isinstance(key, str))
+
+
+def _word(value: Any) -> Trigger:
+    """Only text that has one spelling in YAML, short of escapes."""
+    return value.lower() if isinstance(value, str) and re.fullmatch(r"[\w./-]+", value, re.ASCII) else ALWAYS
+
+
+def _condition(condition: Condition | None) -> Trigger:
+    if isinstance(condition, list):
+        return _any(map(_condition, condition))
+    return _all(_test(path, test) for path, test in (condition or {}).items())
+
+
+def _test(path: str, test: Any) -> Trigger:
+    if path.startswith("$") and not path.startswith(ROOT):
+        return _value(test) if path == "$key" else ALWAYS
+    if isinstance(test, dict):
+        needs_value = test.get("is") not in (None, "absent", "empty") or not test.keys().isdisjoint(_NEEDS_A_VALUE)
+    else:
+        needs_value = None not in as_tuple(test) and test is not None
+    return _all([_path(path), _value(test)]) if needs_value else ALWAYS
+
+
+def _value(test: Any) -> Trigger:
+    if not isinstance(test, dict):
+        return _any(map(_word, as_tuple(test) or [None]))
+    pattern = test.get("mentions") or test.get("matches") or ""
+    is_word = _LITERAL.fullmatch(pattern) and pattern not in ("None", "True", "False") and not pattern.isdecimal()
+    return _word(pattern.replace("\\", "")) if is_word else _value(test["contains"]) if "contains" in test else ALWAYS
