@@ -164,3 +164,25 @@ rules:
           - apiGroups: [networking.k8s.io]
             resources: [ingresses]
             verbs: [list, watch]
+
+  - id: admission-rule
+    summary: A webhook or an admission policy matches requests by API.
+    kinds: [MutatingWebhookConfiguration, ValidatingWebhookConfiguration, MutatingAdmissionPolicy, ValidatingAdmissionPolicy]
+    groups: admissionregistration.k8s.io
+    steps:
+      - each: ["webhooks[].rules[]", "spec.matchConstraints.resourceRules[]"]
+        steps:
+          - call: {name: unserved-resources, groups: apiGroups, versions: apiVersions, resources: resources}
+    example:
+      before: |
+        apiVersion: admissionregistration.k8s.io/v1
+        kind: ValidatingWebhookConfiguration
+        metadata:
+          name: routes
+        webhooks:
+          - name: routes.example.com
+            admissionReviewVersions: [v1]
+            sideEffects: None
+            clientConfig: {service: {name: routes, namespace: default}}
+            rules:
+              - {apiGroups: [networking.k8s.io], apiVersions: [v1beta1], resources: [ingresses], operations: [CREATE]}

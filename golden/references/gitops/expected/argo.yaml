@@ -1,0 +1,15 @@
+apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata:
+  name: shop
+spec:
+  ignoreDifferences:
+    - group: apps
+      kind: Deployment
+      jsonPointers: [/spec/replicas]
+    - group: apiextensions.k8s.io
+      kind: CustomResourceDefinition
+      jqPathExpressions: [".spec.conversion.webhook.clientConfig.caBundle"]
+    - group: apps
+      kind: Deployment
+      jqPathExpressions: ['.spec.template.spec.containers[] | select(.name == "proxy")']
