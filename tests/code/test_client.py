@@ -39,6 +39,10 @@ def test_migrated_scripts_create_their_objects_on_a_real_server(servers, tmp_pat
     stored = server.request("GET", "/apis/networking.k8s.io/v1/namespaces/default/ingresses/from-client")[1]
     backend = stored["spec"]["rules"][0]["http"]["paths"][0]["backend"]
     assert backend == {"service": {"name": "from-client", "port": {"number": 80}}}
+    assert python(tmp_path, "-c", f"{load}; import deployment; deployment.deploy()") == ""
+    stored = server.request("GET", "/apis/apps/v1/namespaces/default/deployments/from-client")[1]
+    assert stored["spec"]["selector"] == {"matchLabels": {"app": "web"}}
+    assert stored["spec"]["strategy"]["rollingUpdate"] == {"maxSurge": 1, "maxUnavailable": 1}
 
 
 @pytest.mark.parametrize(
@@ -118,3 +122,41 @@ def test_classes_that_the_target_and_the_running_cluster_do_not_share_stay(tmp_p
 def test_the_models_of_another_sdk_are_left_alone(tmp_path):
     text = "import kubernetes\nfrom kserve import V1beta1IngressSpec\nV1beta1IngressSpec()\n"
     assert stays(tmp_path, "a.py", text) == []
+
+
+@pytest.mark.parametrize(
+    "build",
+    [
+        "job = client.V1beta1CronJob()\njob.spec = client.V1beta1CronJobSpec(schedule=when, job_template=t)\n",
+        "s = client.V1beta1CronJobSpec(schedule=when)\ns.suspend = True\njob = client.V1beta1CronJob(spec=s)\n",
+        "def spec():\n  return client.V1beta1CronJobSpec(schedule=when)\njob = client.V1beta1CronJob(spec=spec())\n",
+    ],
+)
+def test_a_body_that_is_built_in_steps_moves(tmp_path, build):
+    text = f"{API}{build}api.create_namespaced_cron_job('a', job)\n"
+    becomes(tmp_path, "a.py", text, migrated(text))
+
+
+@pytest.mark.parametrize(
+    "build",
+    [
+        "rules = []\nrules.append(rule)\nspec = {'rules': rules}\n",
+        "spec = {'rules': []}\nspec['rules'] = [{'http': {'paths': [{'path': '/'}]}}]\n",
+        "spec = {'backend': {'serviceName': 'a', 'servicePort': 80}}\nother(spec)\n",
+        "spec = {'rules': [spec]}\nspec = load()\n",
+    ],
+)
+def test_a_part_that_changes_later_or_is_shared_stays(tmp_path, build):
+    create = "client.ExtensionsV1beta1Api().create_namespaced_ingress('a', {'metadata': {}, 'spec': spec})\n"
+    assert set(summary(stays(tmp_path, "a.py", IMPORT + build + create))) == {
+        "manual python-client",
+        "manual ingress-v1",
+    }
+
+
+def test_a_selector_never_takes_a_name_out_of_its_scope(tmp_path):
+    text = IMPORT + (
+        "def template(app):\n  return {'metadata': {'labels': {'app': app}}, 'spec': {'containers': [{'image': 'a'}]}}\n"
+        "client.AppsV1beta2Api().create_namespaced_deployment('a', {'spec': {'template': template('web')}})\n"
+    )
+    assert "app may mean something else" in words(stays(tmp_path, "a.py", text))

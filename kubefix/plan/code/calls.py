@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from kubefix.catalog.apis import group_of, version_of
 from kubefix.plan.code.classes import api_class
-from kubefix.plan.code.conversion import Hold, is_body
+from kubefix.plan.code.conversion import Hold, is_lookup
 from kubefix.plan.code.editing import CodeFile
 from kubefix.plan.code.surroundings import Surroundings
 from kubefix.plan.model import Source
@@ -49,7 +49,7 @@ def _outside_objects(file: CodeFile) -> str:
 def _lookups(file: CodeFile) -> Iterator[tuple[str, Hold]]:
     """A dynamic client looks an API up by name, so the lookup and the bodies move together."""
     visits = list(file.visits())
-    looked_up = {old for _, old, visit in visits if len(visit.before.entries) == 2 and not is_body(visit.before)}
+    looked_up = {old for _, old, visit in visits if is_lookup(visit.before)}
     for _, old, visit in visits:
         if old in looked_up and visit.migration.is_left and visit.migration.route:
             yield old, Hold("This file both looks the API up and builds objects for it, and one of them stays.", _STEP)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from kubefix.engine.engine import Context, Engine, Migration, Role
 from kubefix.engine.routes import Route
 from kubefix.findings import Remark, Safety
-from kubefix.plan.code.sites import Site, expressions
+from kubefix.plan.code.sites import Site
 from kubefix.plan.code.variations import variations
 from kubefix.plan.documents import withheld
 from kubefix.syntax.code.reader import OBJECT_KEYS, Constant, Reader
@@ -44,7 +44,7 @@ class Converter:
 
     def migrate(self, site: Site, engine: Engine, written: Mapping, context: Context) -> Migration:
         constants = dict(self._constants(site, written))
-        node = site.sampled(written) if site.sampled else written
+        node = written
         for key, constant in constants.items():
             node = node.with_field(key, _expression(node, key).with_sample(Scalar(constant.value)))
         route = engine.router.route(text_at(node, "apiVersion") or "", text_at(node, "kind") or "")
@@ -85,9 +85,9 @@ class Converter:
         if is_body(node) or context.role is not Role.UNKNOWN:
             return context
         is_reference = node.entry("name") and {entry.key for entry in node.entries} <= _REFERENCE_KEYS
-        is_for_body = len(node.entries) == len(OBJECT_KEYS) and self.name_of(site, node) in self.bodies
-        is_lookup = is_for_body and self.reader.text[site.span[1] - 1] == ")"
-        if is_reference or is_lookup or not (route and route.rule and route.rule.steps):
+        is_call = self.reader.text[site.span[1] - 1] == ")"
+        is_for_body = is_call and is_lookup(node) and self.name_of(site, node) in self.bodies
+        if is_reference or is_for_body or not (route and route.rule and route.rule.steps):
             return replace(context, role=Role.PATCH)
         message = "This only names the API, so the code around it may still build or read the old fields."
         return replace(context, role=Role.PATCH, caveat=Remark("", Safety.UNSAFE, message, "Check that code."))
@@ -96,9 +96,6 @@ class Converter:
         api_version = text_at(old, "apiVersion") or ""
         if api_version in self.holds and api_version != text_at(new, "apiVersion"):
             return self.holds[api_version]
-        samples = {expression.sample for expression in expressions(old)}
-        if any(isinstance(e.sample, Collection) and e.sample not in samples for e in expressions(new)):
-            return Hold("A part that must change is built elsewhere.", "Write it inside the object and run again.")
         for variation in variations(self.reader, site, old):
             varied = variation.apply(old)
             if not isinstance(varied, Mapping) or not _agree(engine.migrate(varied, context), variation.apply(new)):
@@ -135,6 +132,10 @@ def is_body(node: Mapping) -> bool:
     return any(
         entry.key in ("metadata", "spec", SPREAD) or isinstance(entry.value, Collection) for entry in node.entries
     )
+
+
+def is_lookup(node: Mapping) -> bool:
+    return {entry.key for entry in node.entries if entry.parsed} == OBJECT_KEYS == {entry.key for entry in node.entries}
 
 
 def _expression(node: Mapping, key: str) -> Opaque:

@@ -13,6 +13,7 @@ from kubefix.plan.code.conversion import Converter, Hold, Renaming, is_body
 from kubefix.plan.code.sites import Site, directives_above, find_sites
 from kubefix.plan.documents import Rewrite, Visit, rewrite_document
 from kubefix.plan.model import Source
+from kubefix.syntax.code.assembled import AssembledDocument
 from kubefix.syntax.code.literals import LiteralDocument
 from kubefix.syntax.code.reader import Reader
 from kubefix.syntax.text import Edit, apply_edits
@@ -102,10 +103,7 @@ class CodeFile:
     def text(self) -> str:
         edits = [self._constant_edit(renaming) for renaming in self._converter.edited]
         for site, rewrite in zip(self.sites, self._rewrites, strict=True):
-            document = site.document
-            lead = document.lead if isinstance(document, LiteralDocument) else 0
-            if rewrite.text != document.text:
-                edits.append(Edit(document.start + lead, document.start + len(document.text), rewrite.text[lead:]))
+            edits += _edits(site, rewrite) if rewrite.text != site.document.text else ()
         outermost: list[Edit] = []
         for edit in sorted(edits, key=lambda edit: (edit.start, -edit.end)):
             outermost += [edit] if not outermost or outermost[-1].end <= edit.start else []
@@ -121,3 +119,11 @@ class CodeFile:
         if self._converter.edited:  # the lines of one object are then not the whole of its fix
             findings = [replace(finding, replacement=None) for finding in findings]
         return list(dict.fromkeys(findings)) + [source.finding(remark) for remark in self._broken]
+
+
+def _edits(site: Site, rewrite: Rewrite) -> list[Edit]:
+    document = site.document
+    if isinstance(document, AssembledDocument):
+        return document.edits(rewrite.root)
+    lead = document.lead if isinstance(document, LiteralDocument) else 0
+    return [Edit(document.start + lead, document.start + len(document.text), rewrite.text[lead:])]

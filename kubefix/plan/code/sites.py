@@ -12,6 +12,7 @@ from kubefix.findings import Remark
 from kubefix.plan.documents import excuses
 from kubefix.plan.model import unreadable_remark
 from kubefix.syntax.braces import Span
+from kubefix.syntax.code.assembled import AssembledDocument
 from kubefix.syntax.code.embedded import EmbeddedDocument, embedded_documents, holds_manifest
 from kubefix.syntax.code.literals import LiteralDocument
 from kubefix.syntax.code.reader import Reader
@@ -27,11 +28,10 @@ _MOST_PAIRS = 2000
 
 @dataclass
 class Site:
-    document: LiteralDocument | EmbeddedDocument
+    document: LiteralDocument | EmbeddedDocument | AssembledDocument
     span: Span  # of the literal or the string
     context: Context = Context()  # noqa: RUF009 - immutable
     caveat: Callable[[Mapping, Route], Remark] | None = None  # why a conversion is unsafe here
-    sampled: Callable[[Mapping], Mapping] | None = None  # shows what the object's variables hold
 
     def is_in(self, span: Span) -> bool:
         return span[0] <= self.span[0] and self.span[1] <= span[1]
@@ -73,14 +73,14 @@ def _is_in_expression(outer: Site, span: Span) -> bool:
     if isinstance(outer.document, EmbeddedDocument):
         return True
     start = span[0] - outer.document.start
-    return any(node.start <= start < node.end for node in expressions(outer.document.root))
+    return any(node.start <= start < node.end for node in _expressions(outer.document.root))
 
 
-def expressions(node: Node) -> Iterator[Opaque]:
+def _expressions(node: Node) -> Iterator[Opaque]:
     if isinstance(node, Opaque):
         yield node
     for entry in node.entries if isinstance(node, Collection) else ():
-        yield from expressions(entry.value)
+        yield from _expressions(entry.value)
 
 
 def is_suspect(engine: Engine, text: str) -> bool:

@@ -111,6 +111,10 @@ class Python(Reader):
         """The span with its round brackets."""
         return (self.span(raw.lpar[0])[0], self.span(raw.rpar[-1])[1]) if raw.lpar else self.span(raw)
 
+    def assigned(self, target: Span) -> cst.CSTNode | None:
+        statements = (node for node in self.parents if isinstance(node, cst.Assign))
+        return next((each.value for each in statements if self.span(each.targets[-1].target) == target), None)
+
     def enclosing(self, node: cst.CSTNode, *types: type) -> cst.CSTNode | None:
         around = self.parents.get(node)
         while around is not None and not isinstance(around, types):

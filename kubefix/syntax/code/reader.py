@@ -149,12 +149,22 @@ class Reader(ABC):
         value = getattr(node, "value", None)
         if node is None or not isinstance(value, str):
             return None
-        uses = sum(self.bindings_at(name, use) == bindings for use in self.uses.get(name, ()))
-        return Constant(name, value, (node.start, node.end), uses, bindings[0].is_exported)
+        return Constant(name, value, (node.start, node.end), len(self.uses_of(bindings[0])), bindings[0].is_exported)
+
+    def uses_of(self, binding: Binding) -> list[int]:
+        return [use for use in self.uses.get(binding.name, ()) if binding in self.bindings_at(binding.name, use)]
+
+    def assigned(self, target: Span) -> Any:
+        """The parser's node for the value that a statement gives to this field, where the language can tell."""
+        return None
 
     def bindings_of(self, span: Span) -> list[Binding]:
         """The names that are given the expression here."""
-        return [each for each in self.bindings if each.value and self.span(self.unwrapped(each.value)) == span]
+        return [binding for at, binding in self._valued if at == span]
+
+    @cached_property
+    def _valued(self) -> list[tuple[Span, Binding]]:
+        return [(self.span(self.unwrapped(each.value)), each) for each in self.bindings if each.value]
 
     def is_string(self, position: int) -> bool:
         """Whether a string holds this as text, outside its holes."""

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
+from typing import TypeVar
 
 import libcst as cst
 
+from kubefix.syntax.braces import Span
 from kubefix.syntax.code.python import Python, last_name
 
+Key = TypeVar("Key")
+Item = TypeVar("Item")
 _RECEIVERS = ("self", "cls")
 
 
@@ -17,18 +21,27 @@ class Flow:
 
     def __init__(self, code: Python) -> None:
         self.code = code
-        self.calls = [node for node in code.parents if isinstance(node, cst.Call)]
+
+    @cached_property
+    def expressions(self) -> dict[Span, cst.CSTNode]:
+        """The names and the calls."""
+        return {self.code.span(node): node for node in self.code.parents if isinstance(node, cst.Name | cst.Call)}
 
     def origins(self, node: cst.CSTNode) -> list[cst.CSTNode | None]:
         """The expressions that this one may get its value from. None stands for one that the file does not show."""
-        found: list[cst.CSTNode | None] = []
-        pending: list[cst.CSTNode | None] = [node]
-        for each in pending:
-            earlier = self._earlier(each) if each else None
-            if earlier is None:
-                found.append(each)
-            pending += (step for step in dict.fromkeys(earlier or ()) if step not in pending)
+        found = (each for each, is_origin in self.trail(node).items() if is_origin)
         return [each for each in found if not (isinstance(each, cst.Name) and each.value == "None")]
+
+    def trail(self, node: cst.CSTNode) -> dict[cst.CSTNode | None, bool]:
+        """Each step on the ways back from an expression, and whether a way ends there."""
+        ends: dict[cst.CSTNode | None, bool] = {}
+        pending: list[cst.CSTNode | None] = [node]
+        while pending:
+            if (step := pending.pop()) not in ends:
+                earlier = self._earlier(step) if step else None
+                ends[step] = earlier is None
+                pending += earlier or ()
+        return ends
 
     def _earlier(self, node: cst.CSTNode) -> list[cst.CSTNode | None] | None:
         """One step back, or None for an expression that makes its own value."""
@@ -36,7 +49,7 @@ class Flow:
             return [binding.value for binding in self.code.bindings_at(node.value, self.code.span(node)[0])] or [None]
         if isinstance(node, cst.Param):
             return list(self._arguments(node)) or [None]
-        if isinstance(node, cst.Attribute) and last_name(node.value) in _RECEIVERS:
+        if isinstance(node, cst.Attribute) and _is_own_attribute(node):
             return [*self._attributes.get(node.attr.value, ()), *self._results(node)] or [None]
         if isinstance(node, cst.IfExp):
             return [node.body, node.orelse]
@@ -44,25 +57,38 @@ class Flow:
             return [node.left, node.right]
         if isinstance(node, cst.Await):
             return [node.expression]
-        return list(self._results(node)) or None if isinstance(node, cst.Call) else None
+        return self._results(node) or None if isinstance(node, cst.Call) else None
 
     @cached_property
     def _attributes(self) -> dict[str, list[cst.CSTNode]]:
         values: dict[str, list[cst.CSTNode]] = {}
         for node in self.code.parents:
             if isinstance(node, cst.Assign | cst.AnnAssign) and node.value:
-                for target in targets(node):
-                    if isinstance(target, cst.Attribute) and last_name(target.value) in _RECEIVERS:
+                for target in _targets(node):
+                    if isinstance(target, cst.Attribute) and _is_own_attribute(target):
                         values.setdefault(target.attr.value, []).append(node.value)
         return values
 
     @cached_property
-    def _functions(self) -> list[cst.FunctionDef]:
-        return [node for node in self.code.parents if isinstance(node, cst.FunctionDef)]
+    def _functions(self) -> dict[str, list[cst.FunctionDef]]:
+        return _grouped((self._name(node), node) for node in self.code.parents if isinstance(node, cst.FunctionDef))
+
+    @cached_property
+    def _returned(self) -> dict[cst.CSTNode | None, list[cst.BaseExpression]]:
+        returns = (node for node in self.code.parents if isinstance(node, cst.Return))
+        return _grouped((self.code.enclosing(node, cst.FunctionDef), node.value) for node in returns if node.value)
+
+    @cached_property
+    def _users(self) -> dict[str, list[cst.CSTNode]]:
+        """The calls and attributes, by their last name."""
+        return _grouped((last_name(n), n) for n in self.code.parents if isinstance(n, cst.Call | cst.Attribute))
+
+    def calls_of(self, name: str) -> list[cst.Call]:
+        return [node for node in self._users.get(name, ()) if isinstance(node, cst.Call)]
 
     def callees(self, call: cst.CSTNode) -> list[cst.FunctionDef]:
         """The file's functions of that name, and the constructor of its class of that name."""
-        return [function for function in self._functions if self._name(function) == last_name(call)]
+        return self._functions.get(last_name(call), [])
 
     def _name(self, function: cst.FunctionDef) -> str:
         around = self.code.enclosing(function, cst.ClassDef)
@@ -70,11 +96,8 @@ class Flow:
             around if function.name.value == "__init__" and isinstance(around, cst.ClassDef) else function
         ).name.value
 
-    def _results(self, call: cst.CSTNode) -> Iterator[cst.CSTNode]:
-        callees = self.callees(call)
-        for node in self.code.parents if callees else ():
-            if isinstance(node, cst.Return) and node.value and self.code.enclosing(node, cst.FunctionDef) in callees:
-                yield node.value
+    def _results(self, call: cst.CSTNode) -> list[cst.CSTNode | None]:
+        return [value for function in self.callees(call) for value in self._returned.get(function, ())]
 
     def _arguments(self, parameter: cst.Param) -> Iterator[cst.CSTNode | None]:
         function = self.code.enclosing(parameter, cst.FunctionDef, cst.Lambda)
@@ -82,7 +105,7 @@ class Flow:
             return
         ordered = [*function.params.posonly_params, *function.params.params]
         ordered = ordered[1:] if ordered and ordered[0].name.value in _RECEIVERS else ordered
-        for call in (call for call in self.calls if function in self.callees(call)):
+        for call in self.calls_of(self._name(function)):
             index = ordered.index(parameter) if parameter in ordered else None
             is_starred = any(argument.star for argument in call.args)
             yield None if is_starred else argument(call, parameter.name.value, index) or parameter.default
@@ -91,21 +114,28 @@ class Flow:
         """Whether everything that happens to the value of this expression shows in the file."""
         parent = self.code.parents[node]
         if isinstance(parent, cst.Assign | cst.AnnAssign):
-            named = (each.value if isinstance(each, cst.Attribute) else each for each in targets(parent))
-            is_plain = [isinstance(each, cst.Name) for each in named]
-            attributes = [last_name(each.value) for each in targets(parent) if isinstance(each, cst.Attribute)]
-            return all(is_plain) and set(attributes) <= set(_RECEIVERS)
+            return all(isinstance(each, cst.Name) or _is_own_attribute(each) for each in _targets(parent))
         if isinstance(parent, cst.Arg):
             return bool(self.callees(self.code.parents[parent]))
         if isinstance(parent, cst.Return):
             function = self.code.enclosing(parent, cst.FunctionDef)
-            users = (each for each in self.code.parents if isinstance(each, cst.Call | cst.Attribute))
-            return any(function in self.callees(each) for each in users)
+            return isinstance(function, cst.FunctionDef) and self._name(function) in self._users
         inert = (cst.Attribute, cst.AssignTarget, cst.Param, cst.Expr, cst.If, cst.Comparison, cst.UnaryOperation)
         return isinstance(parent, (*inert, cst.IfExp, cst.BooleanOperation, cst.Await))
 
 
-def targets(node: cst.Assign | cst.AnnAssign) -> list[cst.BaseExpression]:
+def _grouped(pairs: Iterable[tuple[Key, Item]]) -> dict[Key, list[Item]]:
+    groups: dict[Key, list[Item]] = {}
+    for key, item in pairs:
+        groups.setdefault(key, []).append(item)
+    return groups
+
+
+def _is_own_attribute(node: cst.CSTNode) -> bool:
+    return isinstance(node, cst.Attribute) and last_name(node.value) in _RECEIVERS
+
+
+def _targets(node: cst.Assign | cst.AnnAssign) -> list[cst.BaseExpression]:
     return [each.target for each in node.targets] if isinstance(node, cst.Assign) else [node.target]
 
 

@@ -9,11 +9,12 @@ from functools import partial
 
 import libcst as cst
 
-from kubefix.engine.engine import Engine, Role
+from kubefix.engine.engine import Context, Engine, Role
 from kubefix.engine.routes import Route
 from kubefix.findings import PYTHON_CLIENT, Remark, Safety, Severity
 from kubefix.plan.code.classes import api_class
 from kubefix.plan.code.client.library import client_class, least_client
+from kubefix.plan.code.client.parts import find_part
 from kubefix.plan.code.client.renaming import renamed
 from kubefix.plan.code.client.uses import Group, Uses
 from kubefix.plan.code.conversion import Hold
@@ -21,41 +22,32 @@ from kubefix.plan.code.editing import CodeFile
 from kubefix.plan.code.sites import Site, excusable
 from kubefix.plan.model import Outcome, Source
 from kubefix.rulebook.model import all_steps, as_tuple
-from kubefix.syntax.code.literals import LiteralDocument
-from kubefix.syntax.code.names import MODEL_CLASS, snake_case
+from kubefix.syntax.code.assembled import AssembledDocument
+from kubefix.syntax.code.names import snake_case
 from kubefix.syntax.code.python import Python, last_name
 from kubefix.syntax.code.reader import Reader
 from kubefix.syntax.document import ParseError, Unwritable
-from kubefix.tree.nodes import Collection, Mapping, Node, Opaque
-
-_DEEPEST = 20  # variables within variables
 
 
 class ClientMigration:
     def __init__(self, engine: Engine, source: Source, code: Reader) -> None:
         assert isinstance(code, Python)
         self.engine, self.source, self.code = engine, source, code
+        self._edited = code  # as the objects' fixes leave it
         self.groups = list(Uses(engine, code).groups.values())
 
     def prepare(self, code: Reader, sites: list[Site]) -> list[Site]:
-        """Adds the bodies whose class or call tells their API."""
+        """Adds the bodies whose class or call tells their API, and gathers each from its variables."""
         assert isinstance(code, Python)
-        by_span = {site.span: site for site in sites}
-        added: list[Site] = []
+        bodies: list[Site] = []
         for group in self.groups if code is self.code else Uses(self.engine, code).groups.values():
-            is_patching = all(not method.name.startswith(("create", "replace")) for method in group.methods)
             for body, kind in group.bodies.items():
-                span = code.span(body)
-                if span in code.mappings and span not in by_span:
-                    document = LiteralDocument.at(code, span, {"apiVersion": group.api_version, "kind": kind})
-                    added.append(by_span.setdefault(span, Site(document, span)))
-                if span in by_span and group.methods and is_patching:
-                    by_span[span].context = replace(by_span[span].context, role=Role.PATCH)
-        for site in by_span.values():
-            raw = code.mappings.get(site.span)
-            if raw and MODEL_CLASS.fullmatch(last_name(raw)):
-                site.sampled = partial(_with_variables, code, site.span[0], 0)  # type: ignore[assignment]
-        return sorted(sites + added, key=lambda site: site.span[0])
+                if (span := code.span(body)) in code.mappings:
+                    implied = {"apiVersion": group.api_version, "kind": kind}
+                    context = Context(group.roles.get(body, Role.UNKNOWN))
+                    bodies.append(Site(AssembledDocument(code, code.read(body), implied, find_part), span, context))
+        taken = {site.span for site in bodies}
+        return sorted([site for site in sites if site.span not in taken] + bodies, key=lambda site: site.span[0])
 
     def finish(self, file: CodeFile, old_calls: Callable[[set[str]], dict[str, Hold]]) -> Outcome:
         holds = old_calls({group.api_version for group in self.groups})
@@ -78,7 +70,9 @@ class ClientMigration:
     def _text(self, file: CodeFile, groups: list[Group]) -> str:
         names = {old: new for group in groups for old, new in group.names.items() if new}
         text = file.text()
-        return renamed(self.code if text == self.code.text else Python(text), names) if names else text
+        if names and text != self._edited.text:
+            self._edited = Python(text)
+        return renamed(self._edited, names) if names else text
 
     def _causes(self, group: Group, file: CodeFile) -> Iterator[str]:
         """The reasons for which a group cannot move."""
@@ -124,18 +118,6 @@ class ClientMigration:
 
     def _remarks(self, group: Group, cause: str) -> list[Remark]:
         return excusable(self.engine, self.code, group.position, partial(_remark, group, cause))
-
-
-def _with_variables(code: Python, position: int, depth: int, node: Node) -> Node:
-    """Shows the rules what a variable holds, if it is set once and to a model or a literal."""
-    if isinstance(node, Collection):
-        entries = (entry.with_value(_with_variables(code, position, depth, entry.value)) for entry in node.entries)
-        return node.with_entries(entries)
-    bindings = code.bindings_at(node.text, position) if isinstance(node, Opaque) and depth < _DEEPEST else []
-    if len(bindings) != 1 or not isinstance(bindings[0].value, cst.Call | cst.Dict | cst.List):
-        return node
-    value = _with_variables(code, position, depth + 1, code.read(bindings[0].value))
-    return node.with_sample(value) if isinstance(node, Opaque) and isinstance(value, Mapping | Collection) else node
 
 
 def _gone_fields(route: Route) -> Iterator[str]:

@@ -10,11 +10,12 @@ from typing import NamedTuple
 import libcst as cst
 
 from kubefix.catalog.apis import Api
-from kubefix.engine.engine import Engine
+from kubefix.engine.engine import Engine, Role
 from kubefix.engine.routes import Route
 from kubefix.plan.code.classes import API_CLASS, api_class, built_in
-from kubefix.plan.code.client.flow import Flow, argument
+from kubefix.plan.code.client.flow import argument
 from kubefix.plan.code.client.library import body_position, client_class, successor_model
+from kubefix.plan.code.client.parts import flow_of
 from kubefix.syntax.code.names import MODEL_CLASS
 from kubefix.syntax.code.python import Python, last_name
 
@@ -41,12 +42,13 @@ class Group:
     names: dict[str, str | None] = field(default_factory=dict)  # each class, with its successor
     methods: list[Method] = field(default_factory=list)
     bodies: dict[cst.CSTNode, str] = field(default_factory=dict)  # each with its kind
+    roles: dict[cst.CSTNode, Role] = field(default_factory=dict)  # of the bodies that a method takes
     obstacles: list[tuple[int, str]] = field(default_factory=list)  # what stands in the way, and where
 
 
 class Uses:
     def __init__(self, engine: Engine, code: Python) -> None:
-        self.engine, self.code, self.flow = engine, code, Flow(code)
+        self.engine, self.code, self.flow = engine, code, flow_of(code)
         self.groups: dict[str, Group] = {}
         self._imports = dict(self._imported())
         names = [node for node in code.parents if isinstance(node, cst.Name) and self._is_clients(node)]
@@ -78,7 +80,7 @@ class Uses:
 
     def _constructions(self, name: str) -> list[cst.Call]:
         aliases = {name, *(alias for alias, (_, original) in self._imports.items() if original == name)}
-        return [call for call in self.flow.calls if last_name(call) in aliases]
+        return [call for alias in sorted(aliases) for call in self.flow.calls_of(alias)]
 
     def _group(self, api_version: str, node: cst.CSTNode) -> Group:
         group = self.groups.setdefault(api_version, Group(api_version, self.code.span(node)[0]))
@@ -146,6 +148,8 @@ class Uses:
             )
             if origin and self.code.span(origin) in self.code.mappings:
                 group.bodies[origin] = method.kind
+                is_whole = not method.name.startswith("patch") or group.roles.get(origin) is Role.OBJECT
+                group.roles[origin] = Role.OBJECT if is_whole else Role.PATCH
             elif not (answered and made.intersection(self.flow.origins(answered))):
                 self._obstacle(group, callee, f"gives {method.name} an object that is not built in this file")
 

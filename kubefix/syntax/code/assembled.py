@@ -1,0 +1,123 @@
+"""An object whose parts are built in several places of a file, as one document."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from collections.abc import Mapping as Names
+from typing import NamedTuple
+
+from kubefix.syntax.braces import Span
+from kubefix.syntax.code.reader import Binding, Reader
+from kubefix.syntax.document import Unwritable
+from kubefix.syntax.text import Edit, apply_edits, indentation
+from kubefix.tree.nodes import Collection, Entry, Mapping, Node, Opaque, Scalar, Sequence, same, text_at
+
+_MOST_PARTS = 60  # which also ends a variable that holds itself
+
+
+class Part(NamedTuple):
+    """The literal that an expression stands for."""
+
+    node: Mapping | Sequence
+    names: tuple[Binding, ...]  # the variables that hold it on the way
+    is_shared: bool  # something else uses it too
+
+
+FindPart = Callable[[Reader, Opaque], Part | None]
+
+
+class AssembledDocument:
+    """Its text is the whole file."""
+
+    start = 0
+
+    def __init__(self, file: Reader, written: Node, implied: Names[str, str], find: FindPart) -> None:
+        self.file, self.text, self._written, self._find = file, file.text, written, find
+        self.parts: dict[Collection, tuple[Opaque, Part]] = {}
+        self.root = self._inlined(written)
+        self._implied = [key for key in implied if isinstance(written, Mapping) and written.entry(key) is None]
+        if isinstance(self.root, Mapping):
+            added = (Entry(key, Scalar(implied[key])) for key in self._implied)
+            self.root = self.root.with_entries((*self.root.entries, *added))
+
+    def _inlined(self, node: Node) -> Node:
+        if isinstance(node, Opaque) and len(self.parts) < _MOST_PARTS and (part := self._find(self.file, node)):
+            self.parts[part.node] = node, part
+            node = part.node
+        if isinstance(node, Collection):
+            return node.with_entries(entry.with_value(self._inlined(entry.value)) for entry in node.entries)
+        return node
+
+    def gathered(self, node: Node, is_wanted: Callable[[Part], bool]) -> Node:
+        """Another expression of the same file, with its parts in place."""
+
+        def find(file: Reader, expression: Opaque) -> Part | None:
+            return part if (part := self._find(file, expression)) and is_wanted(part) else None
+
+        return AssembledDocument(self.file, node, {}, find).root
+
+    @property
+    def comments(self) -> list[str]:
+        spans: list[Span] = [(node.start, node.end) for node in (self._written, *self.parts)]
+        inside = (span for span in self.file.comments if any(start <= span[0] < end for start, end in spans))
+        return [self.text[start:end].rstrip() for start, end in inside]
+
+    def locate(self, position: int) -> int:
+        return position or self._written.start
+
+    def edits(self, root: Node) -> list[Edit]:
+        """One for each literal that changes."""
+        assert isinstance(root, Mapping)
+        edits: list[Edit] = []
+        self._edit(root.without(*self._implied), self._written, edits)
+        return edits
+
+    def _edit(self, node: Node, written: Node, edits: list[Edit]) -> bool:
+        """Whether the literal, or one that it refers to, changes."""
+        count = len(edits)
+        node = self._outlined(node, edits)
+        if not same(node, written):
+            self._check_names(node, written)
+            text = self.file.writer(node).write(node, indentation(self.text, written.start))
+            edits.append(Edit(written.start, written.end, text))
+        return len(edits) > count
+
+    def _check_names(self, node: Node, written: Node) -> None:
+        """An expression that comes from another literal must mean the same in this one."""
+        for entry in node.entries if isinstance(node, Collection) else ():
+            self._check_names(entry.value, written)
+        if isinstance(node, Opaque) and not written.start <= node.start < written.end:
+            for name in re.findall(r"\w+", node.text):
+                there, here = (self.file.bindings_at(name, place.start) for place in (node, written))
+                if there != here or len(here) > 1:
+                    raise Unwritable(f"{name} may mean something else where it is needed too")
+
+    def _outlined(self, node: Node, edits: list[Edit]) -> Node:
+        """A node with the expressions back in place of the parts that they stand for."""
+        if not isinstance(node, Collection):
+            return node
+        entries = []
+        for entry in node.entries:
+            value = entry.value
+            if isinstance(value, Collection) and value.parsed in self.parts:
+                expression, part = self.parts[value.parsed]
+                if self._edit(value, part.node, edits) and part.is_shared:
+                    raise Unwritable(f"{expression.text} must change, and is used elsewhere too")
+                entries.append(entry.with_value(expression))
+            elif isinstance(value, Collection) and value.copy_of in self.parts:
+                entries.append(entry.with_value(self.parts[value.copy_of][0]))
+            else:
+                entries.append(entry.with_value(self._outlined(value, edits)))
+        return node.with_entries(entries)
+
+    def rewritten(self, root: Node) -> AssembledDocument:
+        edits = self.edits(root)
+        file = type(self.file)(apply_edits(self.text, edits)) if edits else self.file
+        shifts = (len(edit.text) - (edit.end - edit.start) for edit in edits if edit.end <= self._written.start)
+        start = self._written.start + sum(shifts)
+        raw = next((raw for span, raw in file.mappings.items() if span[0] == start), None)
+        if raw is None:
+            raise Unwritable("the edited text does not read back as an object")
+        implied = {key: text_at(root, key) or "" for key in self._implied}
+        return AssembledDocument(file, file.read(raw), implied, self._find)
