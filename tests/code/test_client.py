@@ -98,6 +98,8 @@ def test_code_that_reads_a_field_which_is_gone(tmp_path):
         {"a.py": f"api.create_namespaced_custom_object('batch', 'v1beta1', 'a', 'cronjobs', {BODY})"},
         {"a.py": f"post(f'{{host}}/apis/batch/v1beta1/cronjobs', json={BODY})"},
         {"a.py": f"body = {BODY}", "b.py": f"from a import body\n{API}api.create_namespaced_cron_job('a', body)"},
+        {"a.py": API + "api.create_namespaced_cron_job('a', load(here / 'a.yaml'))", "k8s/a.yaml": BODY},
+        {"a.py": API + CREATE, "b.py": "from a import api\napi.create_namespaced_cron_job('a', load())"},
         {"a.js": f"kc.makeApiClient(k8s.BatchV1beta1Api).createNamespacedCronJob('a', {BODY})"},
         {"a.py": f"resources.get(api_version='batch/v1beta1', kind='CronJob').create({HIDDEN})"},
     ],
@@ -156,7 +158,7 @@ def test_a_part_that_changes_later_or_is_shared_stays(tmp_path, build):
 
 def test_a_selector_never_takes_a_name_out_of_its_scope(tmp_path):
     text = IMPORT + (
-        "def template(app):\n  return {'metadata': {'labels': {'app': app}}, 'spec': {'containers': [{'image': 'a'}]}}\n"
+        "def template(app):\n  return {'metadata': {'labels': {'app': app}}}\n"
         "client.AppsV1beta2Api().create_namespaced_deployment('a', {'spec': {'template': template('web')}})\n"
     )
     assert "app may mean something else" in words(stays(tmp_path, "a.py", text))

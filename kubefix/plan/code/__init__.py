@@ -19,6 +19,7 @@ def code_units(found: Found) -> list[Unit]:
     scripts = [path for path in found.files if path.name.lower().endswith(_SCRIPTS)]
     if not terraform and not scripts:
         return []
+    from kubefix.plan.code.loaded import loaded_units
     from kubefix.plan.code.scripts import plan_script
     from kubefix.plan.code.surroundings import Surroundings
     from kubefix.plan.code.terraform.configuration import connected
@@ -26,4 +27,5 @@ def code_units(found: Found) -> list[Unit]:
 
     around = Surroundings(scripts, found.named)
     configurations = [Unit(plan_terraform, files, around) for files in connected(terraform)]
-    return configurations + [Unit(plan_script, (path,), around) for path in scripts]
+    loaded = loaded_units(scripts, [path for path in found.files if not is_terraform(path)])
+    return [*configurations, *loaded] + [Unit(plan_script, (path,), around) for path in scripts]

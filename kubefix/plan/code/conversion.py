@@ -93,14 +93,12 @@ class Converter:
         return replace(context, role=Role.PATCH, caveat=Remark("", Safety.UNSAFE, message, "Check that code."))
 
     def _objection(self, engine: Engine, site: Site, old: Mapping, new: Mapping, context: Context) -> Hold | None:
-        api_version = text_at(old, "apiVersion") or ""
-        if api_version in self.holds and api_version != text_at(new, "apiVersion"):
-            return self.holds[api_version]
         for variation in variations(self.reader, site, old):
             varied = variation.apply(old)
             if not isinstance(varied, Mapping) or not _agree(engine.migrate(varied, context), variation.apply(new)):
                 return Hold(variation.cause, "")
-        return None
+        api_version = text_at(old, "apiVersion") or ""
+        return self.holds.get(api_version) if api_version != text_at(new, "apiVersion") else None
 
     def _explained(self, engine: Engine, site: Site, node: Mapping, migration: Migration) -> Migration:
         """Adds what only code makes hard about an object that stays."""

@@ -73,7 +73,7 @@ def _plan(engine: Engine, source: Source, reader: Reader, around: Surroundings) 
 
         client = ClientMigration(engine, source, reader)
         file = CodeFile(engine, reader, lambda r, s: client.prepare(r, _untyped(engine, r, s)), is_used_elsewhere)
-        outcome = client.finish(file, lambda migrated: old_calls(file, source, around, migrated))
+        outcome = client.finish(file, around)
     else:
         typed += classes.client_classes(engine, reader)
         file = CodeFile(engine, reader, partial(_untyped, engine), is_used_elsewhere)

@@ -1,17 +1,21 @@
-"""An object whose parts are built in several places of a file, as one document."""
+"""An object whose parts are built in several places of a Python file, as one document."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Callable
 from collections.abc import Mapping as Names
-from typing import NamedTuple
+from copy import copy
+from typing import TYPE_CHECKING, NamedTuple
 
 from kubefix.syntax.braces import Span
-from kubefix.syntax.code.reader import Binding, Reader
+from kubefix.syntax.code.reader import Binding
 from kubefix.syntax.document import Unwritable
 from kubefix.syntax.text import Edit, apply_edits, indentation
-from kubefix.tree.nodes import Collection, Entry, Mapping, Node, Opaque, Scalar, Sequence, same, text_at
+from kubefix.tree.nodes import Collection, Entry, Mapping, Node, Opaque, Scalar, Sequence, same
+
+if TYPE_CHECKING:
+    from kubefix.syntax.code.python import Python
 
 _MOST_PARTS = 60  # which also ends a variable that holds itself
 
@@ -24,7 +28,8 @@ class Part(NamedTuple):
     is_shared: bool  # something else uses it too
 
 
-FindPart = Callable[[Reader, Opaque], Part | None]
+Changes = list[tuple[Edit, Node]]  # each literal that changes, and what it must then hold
+FindPart = Callable[["Python", Opaque], Part | None]
 
 
 class AssembledDocument:
@@ -32,7 +37,7 @@ class AssembledDocument:
 
     start = 0
 
-    def __init__(self, file: Reader, written: Node, implied: Names[str, str], find: FindPart) -> None:
+    def __init__(self, file: Python, written: Node, implied: Names[str, str], find: FindPart) -> None:
         self.file, self.text, self._written, self._find = file, file.text, written, find
         self.parts: dict[Collection, tuple[Opaque, Part]] = {}
         self.root = self._inlined(written)
@@ -52,7 +57,7 @@ class AssembledDocument:
     def gathered(self, node: Node, is_wanted: Callable[[Part], bool]) -> Node:
         """Another expression of the same file, with its parts in place."""
 
-        def find(file: Reader, expression: Opaque) -> Part | None:
+        def find(file: Python, expression: Opaque) -> Part | None:
             return part if (part := self._find(file, expression)) and is_wanted(part) else None
 
         return AssembledDocument(self.file, node, {}, find).root
@@ -61,26 +66,28 @@ class AssembledDocument:
     def comments(self) -> list[str]:
         spans: list[Span] = [(node.start, node.end) for node in (self._written, *self.parts)]
         inside = (span for span in self.file.comments if any(start <= span[0] < end for start, end in spans))
-        return [self.text[start:end].rstrip() for start, end in inside]
+        return [self.file.text[start:end].rstrip() for start, end in inside]
 
     def locate(self, position: int) -> int:
         return position or self._written.start
 
     def edits(self, root: Node) -> list[Edit]:
-        """One for each literal that changes."""
-        assert isinstance(root, Mapping)
-        edits: list[Edit] = []
-        self._edit(root.without(*self._implied), self._written, edits)
-        return edits
+        return [edit for edit, _ in self._changes(root)]
 
-    def _edit(self, node: Node, written: Node, edits: list[Edit]) -> bool:
+    def _changes(self, root: Node) -> Changes:
+        assert isinstance(root, Mapping)
+        changes: Changes = []
+        self._edit(root.without(*self._implied), self._written, changes)
+        return changes
+
+    def _edit(self, node: Node, written: Node, edits: Changes) -> bool:
         """Whether the literal, or one that it refers to, changes."""
         count = len(edits)
         node = self._outlined(node, edits)
         if not same(node, written):
             self._check_names(node, written)
             text = self.file.writer(node).write(node, indentation(self.text, written.start))
-            edits.append(Edit(written.start, written.end, text))
+            edits.append((Edit(written.start, written.end, text), node))
         return len(edits) > count
 
     def _check_names(self, node: Node, written: Node) -> None:
@@ -93,7 +100,7 @@ class AssembledDocument:
                 if there != here or len(here) > 1:
                     raise Unwritable(f"{name} may mean something else where it is needed too")
 
-    def _outlined(self, node: Node, edits: list[Edit]) -> Node:
+    def _outlined(self, node: Node, edits: Changes) -> Node:
         """A node with the expressions back in place of the parts that they stand for."""
         if not isinstance(node, Collection):
             return node
@@ -112,12 +119,13 @@ class AssembledDocument:
         return node.with_entries(entries)
 
     def rewritten(self, root: Node) -> AssembledDocument:
-        edits = self.edits(root)
-        file = type(self.file)(apply_edits(self.text, edits)) if edits else self.file
-        shifts = (len(edit.text) - (edit.end - edit.start) for edit in edits if edit.end <= self._written.start)
-        start = self._written.start + sum(shifts)
-        raw = next((raw for span, raw in file.mappings.items() if span[0] == start), None)
-        if raw is None:
-            raise Unwritable("the edited text does not read back as an object")
-        implied = {key: text_at(root, key) or "" for key in self._implied}
-        return AssembledDocument(file, file.read(raw), implied, self._find)
+        """Only the literals that change are read again, since a whole file takes long to parse."""
+        result, changes = copy(self), self._changes(root)
+        result.root, result.text = root, apply_edits(self.text, (edit for edit, _ in changes))
+        for edit, node in changes:
+            literal = type(self.file)(edit.text, 0)
+            if not same(literal.read(literal.expression), node):
+                raise Unwritable("the edited text does not read back as the converted object")
+            if len(literal.comments) < sum(edit.start <= start < edit.end for start, _ in self.file.comments):
+                raise Unwritable("the edit would lose a comment")
+        return result

@@ -111,6 +111,11 @@ class Python(Reader):
         """The span with its round brackets."""
         return (self.span(raw.lpar[0])[0], self.span(raw.rpar[-1])[1]) if raw.lpar else self.span(raw)
 
+    @property
+    def expression(self) -> cst.CSTNode:
+        """The outermost one, where the text is a single expression."""
+        return next(node.value for node in self.parents if isinstance(node, cst.Expr))
+
     def assigned(self, target: Span) -> cst.CSTNode | None:
         statements = (node for node in self.parents if isinstance(node, cst.Assign))
         return next((each.value for each in statements if self.span(each.targets[-1].target) == target), None)

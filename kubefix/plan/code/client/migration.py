@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -12,6 +12,7 @@ import libcst as cst
 from kubefix.engine.engine import Context, Engine, Role
 from kubefix.engine.routes import Route
 from kubefix.findings import PYTHON_CLIENT, Remark, Safety, Severity
+from kubefix.plan.code.calls import old_calls
 from kubefix.plan.code.classes import api_class
 from kubefix.plan.code.client.library import client_class, least_client
 from kubefix.plan.code.client.parts import find_part
@@ -20,6 +21,7 @@ from kubefix.plan.code.client.uses import Group, Uses
 from kubefix.plan.code.conversion import Hold
 from kubefix.plan.code.editing import CodeFile
 from kubefix.plan.code.sites import Site, excusable
+from kubefix.plan.code.surroundings import Surroundings
 from kubefix.plan.model import Outcome, Source
 from kubefix.rulebook.model import all_steps, as_tuple
 from kubefix.syntax.code.assembled import AssembledDocument
@@ -49,13 +51,13 @@ class ClientMigration:
         taken = {site.span for site in bodies}
         return sorted([site for site in sites if site.span not in taken] + bodies, key=lambda site: site.span[0])
 
-    def finish(self, file: CodeFile, old_calls: Callable[[set[str]], dict[str, Hold]]) -> Outcome:
-        holds = old_calls({group.api_version for group in self.groups})
+    def finish(self, file: CodeFile, around: Surroundings) -> Outcome:
+        holds = old_calls(file, self.source, around, {group.api_version for group in self.groups})
         file.hold(holds)
         stuck: dict[str, str] = {}
         for group in self.groups:
             hold = holds.get(group.api_version)
-            if cause := hold.cause if hold else next(self._causes(group, file), ""):
+            if cause := hold.cause if hold else next(self._causes(group, file, around), ""):
                 stuck[group.api_version] = cause
         step = "Change the classes and the object together, by hand."
         file.hold(dict.fromkeys(stuck, Hold("It goes with client classes that must stay.", step)))
@@ -74,17 +76,25 @@ class ClientMigration:
             self._edited = Python(text)
         return renamed(self._edited, names) if names else text
 
-    def _causes(self, group: Group, file: CodeFile) -> Iterator[str]:
+    def _causes(self, group: Group, file: CodeFile, around: Surroundings) -> Iterator[str]:
         """The reasons for which a group cannot move."""
         if not any(remark.fixed for remark in self._remarks(group, "")):
             yield "It is excused."
         for position, what in sorted((*group.obstacles, *self._leftovers(group, file))):
             yield f"Line {self.source.line_of(position)} {what}."
+        methods = re.compile(
+            rf"\.(?:create|replace|patch)_(?:namespaced_)?(?:{'|'.join(map(snake_case, group.routes))})\b"
+        )
+        for path, text in around.linked(self.source) if group.names else ():
+            if methods.search(text) and not re.search(r"V\d\w*Api\b", text):
+                yield f"{path.as_posix()} may use its API object too."
         if None in group.names.values():
             yield "The target serves no successor."
         for site, old, visit in file.visits():
             if old == group.api_version and visit.migration.node is visit.before:
-                yield f"The object on line {self.source.line_of(site.span[0])} cannot be converted."
+                route, remarks = visit.migration.route, visit.migration.remarks
+                why = remarks[0].message.removeprefix(route.remark.message) if route and remarks else ""
+                yield f"The object on line {self.source.line_of(site.span[0])} stays.{why}"
         visited = {site.span for site, _, _ in file.visits()}
         for site in (site for site in file.sites if site.span not in visited):
             if site.span in map(self.code.span, group.bodies):

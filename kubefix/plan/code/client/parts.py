@@ -9,7 +9,6 @@ import libcst as cst
 from kubefix.plan.code.client.flow import Flow
 from kubefix.syntax.code.assembled import Part
 from kubefix.syntax.code.python import Python
-from kubefix.syntax.code.reader import Reader
 from kubefix.tree.nodes import Collection, Opaque
 
 
@@ -18,8 +17,7 @@ def flow_of(code: Python) -> Flow:
     return Flow(code)
 
 
-def find_part(code: Reader, expression: Opaque) -> Part | None:
-    assert isinstance(code, Python)
+def find_part(code: Python, expression: Opaque) -> Part | None:
     flow = flow_of(code)
     raw = flow.expressions.get((expression.start, expression.end))
     trail = flow.trail(raw) if raw else {}

@@ -124,7 +124,7 @@ class Uses:
         is_callee = getattr(parent, "func", None) is node
         if is_callee or not made.intersection(self.flow.origins(node)):
             return
-        if not self.flow.is_followed(node):
+        if not self.flow.is_followed(node) and self.code.parents.get(parent) not in made:
             self._obstacle(group, node, "hands the API object to code that kubefix cannot see")
         elif isinstance(parent, cst.Attribute) and (match := _METHOD.fullmatch(parent.attr.value)):
             api = next((api for api in apis if api.kind.lower() == match[1].replace("_", "")), None)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from copy import copy
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,6 +23,7 @@ from kubefix.syntax.yaml.document import read_yaml
 from kubefix.tree.nodes import Mapping, text_at
 
 HELM_RELEASE = "helm_release"
+_CRD = "CustomResourceDefinition"
 _MODULE_PATH = re.compile(r"^\$\{path\.(?:module|root)\}/")
 _FILE_CALL = re.compile(r'\b(?:template)?file\(\s*\\?"([^"\\]+)')
 _CHART_ENDING = re.compile(r"(?:-(?:operator|controller|crds?|helm|chart))+$")
@@ -44,6 +46,12 @@ class Contents:
         self.engine, self.configuration = engine, configuration
         self._sites: dict[File, list[Site]] = {}
         self._applied: dict[tuple[File, int], list[Applied]] = {}
+
+    def after(self, edited: Configuration) -> Contents:
+        """The contents once some files have changed. What is known of the others carries over."""
+        contents = copy(self)
+        contents.configuration = edited
+        return contents
 
     def applied(self, item: Item) -> list[Applied]:
         key = item.file, item.block.span[0]
@@ -72,7 +80,8 @@ class Contents:
         instances = [each for each in self.configuration.instances if each.root == consumer.root] or [consumer]
         instances.sort(key=lambda each: each.calls != consumer.calls)
         for instance in instances:
-            for item in self.configuration.resources(instance.folder, *MANIFEST_TYPES):
+            may_define = any(file.has(_CRD, "file(") for file in self.configuration.module(instance.folder))
+            for item in self.configuration.resources(instance.folder, *MANIFEST_TYPES) if may_define else ():
                 if any(_defines(each, group, kind) for each in self.applied(item)):
                     return Installer(instance, item)
         for instance in instances:
@@ -96,14 +105,14 @@ def _in_file(folder: Path, name: str) -> Iterator[Applied]:
 
 def _defines(applied: Applied, group: str, kind: str) -> bool:
     names = text_at(applied.node, "spec", "group"), text_at(applied.node, "spec", "names", "kind")
-    return applied.kind == "CustomResourceDefinition" and names == (group, kind)
+    return applied.kind == _CRD and names == (group, kind)
 
 
 def _chart_installs(item: Item, group: str, kind: str) -> bool:
     block = item.block
     written = re.search(r'\bchart"?\s*[=:]\s*"([^"\n\0]+)"', item.text)
     if written and (folder := _local(item.file.folder, written[1])).joinpath("Chart.yaml").is_file():
-        marks = ("CustomResourceDefinition", f"group: {group}", f"kind: {kind}")
+        marks = (_CRD, f"group: {group}", f"kind: {kind}")
         if any(all(mark in text for mark in marks) for text in map(text_of, folder.rglob("*.y*ml"))):
             return True
         if "dependencies" not in text_of(folder / "Chart.yaml"):

@@ -40,7 +40,7 @@ def plan_terraform(engine: Engine, unit: Unit, shelf: Shelf) -> Outcome:
     contents = Contents(engine, Configuration(files))
     findings: dict[Source, list[Finding]] = {file.source: [] for file in files}
     texts = {file: _plan_file(contents, file, findings[file.source]) for file in files if file.has(*_HINTS)}
-    ordering = _Ordering(engine, _edited(contents.configuration, texts))
+    ordering = _Ordering(contents.after(_edited(contents.configuration, texts)))
     for file in files:
         findings[file.source] += ordering.settle(file)
     for file in ordering.contents.configuration.files:
@@ -83,7 +83,7 @@ def _in_resources(contents: Contents, file: File, reader: Reader, sites: list[Si
     if reader is not file.reader:  # the file has been edited since
         edited = File(file.source, reader.text, file.is_editable)
         files = [edited if each is file else each for each in contents.configuration.files]
-        contents, file = Contents(contents.engine, Configuration(files)), edited
+        contents, file = contents.after(Configuration(files)), edited
     configuration = contents.configuration
     instance = configuration.instances_of(file.folder)[0]
     for block in file.blocks(*_HINTS):
@@ -125,9 +125,8 @@ def _read_from_files(contents: Contents, item: Item) -> Iterator[Remark]:
 class _Ordering:
     """Works on the configuration as the fixes so far have left it."""
 
-    def __init__(self, engine: Engine, configuration: Configuration) -> None:
-        self.engine = engine
-        self.contents = Contents(engine, configuration)
+    def __init__(self, contents: Contents) -> None:
+        self.engine, self.contents = contents.engine, contents
 
     def settle(self, original: File) -> Iterator[Finding]:
         for block in original.blocks(*state.MANIFEST_TYPES):
@@ -150,5 +149,5 @@ class _Ordering:
             )
         if not self.engine.settings.allows_unsafe(CRD_ORDER):
             return remark
-        self.contents = Contents(self.engine, edited)
+        self.contents = self.contents.after(edited)
         return replace(remark, fixed=True)
