@@ -15,7 +15,7 @@ from kubefix.catalog.kubeconfig import choose_context
 from kubefix.catalog.listing import LIVE, Extent, Listing, Resource, merged
 from kubefix.errors import UsageError
 
-PATIENCE = 7.0  # seconds for credentials and the lists of groups together, and again for each group
+PATIENCE = 6.0  # seconds for credentials and the lists of groups together, and again for each group
 _AGGREGATED = ",".join(
     f"application/json;g=apidiscovery.k8s.io;v={version};as=APIGroupDiscoveryList" for version in ("v2", "v2beta1")
 )

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
 
-from kubefix.catalog.apis import Release, group_of, join_api_version, parse_release, version_of
+from kubefix.catalog.apis import KUBERNETES, Release, group_of, join_api_version, parse_release, version_of
 
 LIVE = "the cluster"
 
@@ -22,6 +22,10 @@ class Resource:
     plural: str = ""
     versions: frozenset[str] = frozenset()
     provider: str = ""  # the project that has it, or the file that defines it
+
+    @property
+    def is_built_in(self) -> bool:
+        return self.provider == KUBERNETES
 
     def is_named(self, kind: str) -> bool:
         if self.kind:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
@@ -17,46 +18,71 @@ from kubefix.syntax.yaml.document import YamlDocument, document_spans
 _SUFFIXES = {".yaml", ".yml", ".json", ".tpl", ".tf", ".tofu", ".py", ".ts", ".tsx", ".js", ".mjs", ".cjs"}
 _LARGEST = 64 * 2**20
 _DEFINES = re.compile(r"ResourceDefinition|APIService")  # Crossplane's CompositeResourceDefinition too
-_GROUP = re.compile(r"""\bgroup["']?\s*[:=]\s*["']?([a-z0-9-]+(?:\.[a-z0-9-]+)+)""")
+_KIND = re.compile(r"""kind["']?[ \t]*:\s*["']?(\w+)""")
+_GROUP = re.compile(r"""group["']?\s*[:=]\s*["']?([a-z0-9-]+(?:\.[a-z0-9-]+)+)""")
 _TEMPLATE_LINE = re.compile(r"^[ \t]*\{\{.*\}\}[ \t\r]*$", re.MULTILINE)
 _TEMPLATE_ACTION = re.compile(r"\{\{[^{}\n]*\}\}")
+
+
+@dataclass
+class _Document:
+    """One that may define an API."""
+
+    file: str
+    line: int
+    text: str
+
+    @cached_property
+    def groups(self) -> frozenset[str]:
+        return frozenset(_GROUP.findall(self.text))
+
+    @cached_property
+    def kinds(self) -> frozenset[str]:
+        return frozenset(map(str.lower, _KIND.findall(self.text)))
+
+    @cached_property
+    def resources(self) -> list[Resource]:
+        # A chart's CRD has its names in plain text, between a few actions.
+        text = _TEMPLATE_ACTION.sub("_", _TEMPLATE_LINE.sub("", self.text))
+        try:
+            crds = list(definitions(YamlDocument(text).root)) if CRD in text else []
+        except ParseError:
+            return []
+        places = (f"{self.file}:{self.line + text.count(chr(10), 0, crd.start)}" for crd in crds)
+        return list(filter(None, map(defined_resource, crds, places)))
 
 
 class LocalCrds:
     def __init__(self, files: Iterable[Path] = (), piped: bytes = b"") -> None:
         self._files = tuple(files)
         self._piped = piped
-        self._parsed: dict[tuple[str, int], list[Resource]] = {}
 
     @cached_property
     def groups(self) -> frozenset[str]:
-        """Found by pattern, so that a definition in any syntax protects its group."""
-        return frozenset(group for _, _, text in self._documents for group in _GROUP.findall(text))
+        """Found by pattern, so that a definition in any syntax protects its group. Kinds need YAML or JSON."""
+        return frozenset(group for document in self._documents for group in document.groups)
 
-    def mentioning(self, *words: str) -> list[Resource]:
-        """What the YAML and JSON documents define that hold one of these words, in any letter case."""
-        pattern = re.compile("|".join(re.escape(word) for word in words if word), re.IGNORECASE)
-        found = []
-        for name, line, text in self._documents:
-            if CRD in text and pattern.search(text):
-                if (name, line) not in self._parsed:
-                    self._parsed[name, line] = _defined(name, line, text)
-                found += self._parsed[name, line]
-        return found
+    def in_group(self, group: str) -> list[Resource]:
+        documents = (document for document in self._documents if group in document.groups)
+        return [resource for document in documents for resource in document.resources if resource.group == group]
+
+    def with_kind(self, kind: str) -> list[Resource]:
+        """Whatever its letter case."""
+        word = kind.lower()
+        documents = (document for document in self._documents if word in document.kinds)
+        return [resource for document in documents for resource in document.resources if resource.kind.lower() == word]
 
     def find(self, group: str, kind: str) -> list[Resource]:
-        defined = self.mentioning(kind) if group in self.groups else []
-        return [resource for resource in defined if (resource.group, resource.kind) == (group, kind)]
+        return [resource for resource in self.with_kind(kind) if (resource.group, resource.kind) == (group, kind)]
 
     @cached_property
-    def _documents(self) -> list[tuple[str, int, str]]:
-        """The file, first line and text of each document that may define an API."""
+    def _documents(self) -> list[_Document]:
         documents = []
         for name, text in self._texts():
             line = 1
             for start, end in document_spans(text) if _DEFINES.search(text) else ():
                 if _DEFINES.search(text, start, end):
-                    documents.append((name, line, text[start:end]))
+                    documents.append(_Document(name, line, text[start:end]))
                 line += text.count("\n", start, end)
         return documents
 
@@ -68,14 +94,3 @@ class LocalCrds:
             with suppress(OSError, UnicodeError):
                 if path.suffix.lower() in _SUFFIXES and path.stat().st_size <= _LARGEST:
                     yield path.as_posix(), decode(path.read_bytes())[0]
-
-
-def _defined(name: str, line: int, text: str) -> list[Resource]:
-    # A chart's CRD has its names in plain text, between a few actions.
-    text = _TEMPLATE_ACTION.sub("_", _TEMPLATE_LINE.sub("", text))
-    try:
-        crds = list(definitions(YamlDocument(text).root))
-    except ParseError:
-        return []
-    places = (f"{name}:{line + text.count(chr(10), 0, crd.start)}" for crd in crds)
-    return list(filter(None, map(defined_resource, crds, places)))

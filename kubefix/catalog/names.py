@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from functools import cached_property
 
-from kubefix.catalog.apis import KUBERNETES, group_of, version_of
+from kubefix.catalog.apis import group_of, version_of
 from kubefix.catalog.catalog import Catalog
 from kubefix.catalog.known import Nature, has_nature, known_groups, known_kinds
 from kubefix.catalog.listing import Resource, merged
@@ -37,24 +37,20 @@ class Names:
         return next((resource for resource in self._by_group.get(group, ()) if resource.is_named(kind)), None)
 
     def in_group(self, group: str) -> tuple[Resource, ...]:
-        local = self.local.mentioning(group) if group not in self.catalog.built_in_groups else []
-        return merged([*self._by_group.get(group, ()), *(resource for resource in local if resource.group == group)])
+        local = self.local.in_group(group) if group not in self.catalog.built_in_groups else []
+        return merged([*self._by_group.get(group, ()), *local])
 
     def with_kind(self, kind: str) -> tuple[Resource, ...]:
         """The kind in every group that has it, whatever its letter case."""
         listed = self._by_kind.get(kind.lower(), [])
         plurals = (Resource(r.group, kind, r.plural) for r in self._by_kind.get("", ()) if r.is_named(kind))
-        local = (resource for resource in self.local.mentioning(kind) if resource.kind.lower() == kind.lower())
-        return merged([*listed, *local, *plurals])
+        return merged([*listed, *self.local.with_kind(kind), *plurals])
 
     def provider(self, group: str, kind: str) -> str:
         """The project that has a kind, or that has all the others of its group. Empty if unknown."""
         resource = self.find(group, kind)
         projects = {other.provider for other in self._by_group.get(group, ()) if other.provider}
         return resource.provider if resource and resource.provider else projects.pop() if len(projects) == 1 else ""
-
-    def is_built_in(self, resource: Resource) -> bool:
-        return resource.provider == KUBERNETES
 
     @cached_property
     def groups(self) -> frozenset[str]:

@@ -58,7 +58,7 @@ def suggest(names: Names, api_version: str, kind: str) -> list[Candidate]:
 def is_listed(names: Names, candidate: Candidate) -> bool:
     """Whether the target is known to have the candidate, as far as its sources can tell."""
     catalog, name = names.catalog, (candidate.api_version, candidate.kind)
-    if names.is_built_in(candidate.resource):
+    if candidate.resource.is_built_in:
         return True
     served = catalog.serves(*name)
     if served is not None:
@@ -89,13 +89,10 @@ def _within_group(names: Names, group: str, version: str, kind: str) -> Iterator
     if named and (version in named.versions or _may_exist(names, named, version)):
         yield Candidate(join_api_version(group, version), kind, 0, named)
     elif named:
-        for candidate in _versioned(names, named, version, kind, 0):
-            is_refused = names.catalog.serves(join_api_version(group, version), kind) is False
-            doubt = "" if is_refused or names.is_built_in(named) else "A CRD may name its versions freely."
-            yield replace(candidate, doubt=candidate.doubt or doubt)
+        yield from _versioned(names, named, version, kind, 0)
     elif not any(resource.kind == kind for resource in names.with_kind(kind)):
         for resource in resources:
-            cost = _kind_cost(names, kind, resource)
+            cost = _kind_cost(kind, resource)
             if cost is not None:
                 yield from _versioned(names, resource, version, resource.kind, cost)
 
@@ -104,7 +101,7 @@ def _may_exist(names: Names, resource: Resource, version: str) -> bool:
     """Whether a later or earlier release may have a version that no source gives."""
     if not resource.versions:
         return True
-    if not names.is_built_in(resource):
+    if not resource.is_built_in:
         return PLAUSIBLE_VERSION.fullmatch(version) is not None
     apis = (names.catalog.api(join_api_version(resource.group, each), resource.kind) for each in resource.versions)
     is_maturing = "v1" not in resource.versions and any(
@@ -113,11 +110,11 @@ def _may_exist(names: Names, resource: Resource, version: str) -> bool:
     return is_maturing and PLAUSIBLE_VERSION.fullmatch(version) is not None
 
 
-def _kind_cost(names: Names, written: str, resource: Resource) -> float | None:
+def _kind_cost(written: str, resource: Resource) -> float | None:
     if not resource.kind:
         return None
     is_plural = Resource("", "", written.lower()).is_named(resource.kind)
-    if names.is_built_in(resource):
+    if resource.is_built_in:
         return word_cost(written, resource.kind) or (MISTAKE if is_plural else None)
     # An add-on's own kinds may differ by as little as an X in front, or a number.
     is_sibling = f"X{resource.kind}" == written or f"X{written}" == resource.kind
@@ -134,10 +131,12 @@ def _versioned(names: Names, resource: Resource, version: str, kind: str, cost: 
         if not any(costs.values()) and (not version or PLAUSIBLE_VERSION.fullmatch(version)):
             served = [each for each in costs if names.catalog.serves(join_api_version(resource.group, each), kind)]
             costs = dict.fromkeys(served or costs, GUESS)
+    is_refused = resource.is_built_in or names.catalog.serves(join_api_version(resource.group, version), kind) is False
     for each, extra in costs.items():
         if extra is not None and each:
-            is_guess = extra == GUESS and len(resource.versions) > 1
-            doubt = "The fields may be those of another version." if is_guess else ""
+            doubt = "A CRD may name its versions freely." if extra and not is_refused else ""
+            if extra == GUESS and len(resource.versions) > 1:
+                doubt = "The fields may be those of another version."
             yield Candidate(join_api_version(resource.group, each), kind, cost + extra, resource, doubt)
 
 
@@ -152,7 +151,7 @@ def _for_built_in_group(names: Names, group: str, version: str, kind: str, has_r
 
 def _in_other_groups(names: Names, group: str, version: str, kind: str) -> Iterator[Candidate]:
     for resource in names.with_kind(kind):
-        if resource.group == group or _is_legacy(names, resource):
+        if resource.group == group or _is_legacy(resource):
             continue
         kind_cost = one_slip(kind, resource.kind) or 0
         cost = group_cost(group, resource.group)
@@ -161,14 +160,14 @@ def _in_other_groups(names: Names, group: str, version: str, kind: str) -> Itera
             yield from _versioned(names, resource, version, resource.kind, cost + kind_cost)
         elif group.lower() in _FOR_NO_GROUP and has_version:
             yield Candidate(join_api_version(resource.group, version), resource.kind, MISTAKE + kind_cost, resource)
-        elif names.is_built_in(resource) and _cannot_be_custom(names, group):
+        elif resource.is_built_in and _cannot_be_custom(names, group):
             for candidate in _versioned(names, resource, version, resource.kind, GUESS + kind_cost):
                 yield replace(candidate, doubt="Nothing but the kind points there.")
 
 
-def _is_legacy(names: Names, resource: Resource) -> bool:
+def _is_legacy(resource: Resource) -> bool:
     """An add-on's kind without a group, as in early OpenShift. Nobody means that today."""
-    return not resource.group and not names.is_built_in(resource)
+    return not resource.group and not resource.is_built_in
 
 
 def _cannot_be_custom(names: Names, group: str) -> bool:
@@ -181,7 +180,7 @@ def _misplaced_slash(names: Names, api_version: str, kind: str) -> Iterator[Cand
     last = _LAST_VERSION.search(api_version.replace("/", ""))
     for resource in names.with_kind(kind):
         versions = resource.versions | ({last[0]} if last and _may_exist(names, resource, last[0]) else set())
-        for version in versions if resource.kind == kind and not _is_legacy(names, resource) else ():
+        for version in versions if resource.kind == kind and not _is_legacy(resource) else ():
             name = join_api_version(resource.group, version)
             if one_slip(api_version.strip(), name) is not None:
                 yield Candidate(name, kind, SLIP if version in resource.versions else MISTAKE, resource)
@@ -191,12 +190,12 @@ def _doubted(names: Names, group: str, candidate: Candidate) -> Candidate:
     """Says where the written group may be a real one that no table has, or a typo of one whose kinds are unknown."""
     real, kind = candidate.resource.group, candidate.kind
     label = foreign_label(group, real)
-    is_subproject = label and (names.is_built_in(candidate.resource) or group.lower().startswith(f"{label}."))
+    is_subproject = label and (candidate.resource.is_built_in or group.lower().startswith(f"{label}."))
     if (is_subproject and not label.startswith(kind.lower()[:-1])) or has_nature(Nature.FAMILY, group, kind):
         return replace(candidate, doubt=f"{group} may be a real group of the same project.")
     if lacks_owner(group, real) and kind.istitle():  # a kind of one word, which anyone may choose
         return replace(candidate, doubt=f"{group} may be someone's own group.")
-    for other in sorted(names.groups) if candidate.cost > SLIP and not names.is_built_in(candidate.resource) else ():
+    for other in sorted(names.groups) if candidate.cost > SLIP and not candidate.resource.is_built_in else ():
         if one_slip(group, other) and other != real and not names.in_group(other):
             return replace(candidate, doubt=f"The real group {other} is closer still.")
     return candidate

@@ -106,7 +106,7 @@ class Naming:
         return f"{source} {unknown}".strip(), "Pass --cluster or --kinds FILE to confirm it."
 
     def _proof(self, meant: Candidate) -> str:
-        if self.names.is_built_in(meant.resource):
+        if meant.resource.is_built_in:
             return ""
         listing = self.catalog.lists_kind(meant.resource.group, meant.kind).listing
         return f", which {listing.origin} lists" if listing and listing.find(meant.resource.group, meant.kind) else ""

@@ -9,7 +9,7 @@ from kubefix.catalog.apis import group_of, join_api_version
 from kubefix.engine.engine import Engine
 from kubefix.explain.model import Client, Failure, Mention, Place, Step
 from kubefix.explain.places import is_generated
-from kubefix.findings import Finding, Safety
+from kubefix.findings import TYPO, Finding, Safety
 
 PASTE = "the paste"  # the origin of a listing that came with the error
 
@@ -70,7 +70,7 @@ class Case:
         by_hand = tuple(Step(f"{f.path}:{f.line}: {f.message} {f.next_step}".strip()) for f in manual)
         if manual and len(manual) >= len(self.places):
             return by_hand
-        risks = dict.fromkeys(Step(f.next_step) for f in left if f.safety is Safety.UNSAFE and f.next_step)
+        risks = dict.fromkeys(Step(f.next_step) for f in left if f.safety is Safety.UNSAFE and f.rule != TYPO)
         flags = [*self._target_flags(), *options, *(word for rule in rules for word in ("--unsafe-rule", rule))]
         if any(listing.origin == PASTE for listing in self.engine.catalog.listings):
             text, flags = f"{text} First save the pasted text as kinds.txt.", [*flags, "--kinds", "kinds.txt"]

@@ -7,6 +7,7 @@ from kubefix.findings import CRD_ORDER, Safety
 _PLAN_TIME = (
     "kubernetes_manifest asks the cluster at plan time, before anything is installed, so depends_on does not help."
 )
+_CONVERT = "Once the cluster shows that it lacks the CRD, kubefix can do the first."
 _WAYS_OUT = (
     Step("Either make it a kubectl_manifest, with depends_on on what installs the CRD."),
     Step("Or use two applies, the CRD's first.", "terraform apply -target=helm_release.NAME && terraform apply"),
@@ -58,10 +59,13 @@ def installing(case: Case) -> tuple[Step, ...]:
 
 
 def ordering(case: Case, crd_file: str) -> tuple[Step, ...]:
+    found = [finding for finding in case.findings if finding.rule == CRD_ORDER]
+    if any(finding.safety is Safety.UNSAFE for finding in found):
+        return case.rewriting("kubefix can make it a kubectl_manifest.")
+    if found and case.client is Client.KUBERNETES_PROVIDER:
+        return (Step(found[0].next_step), *case.rewriting(_CONVERT, "--cluster", unsafe=(CRD_ORDER,)))
     if case.client is Client.KUBERNETES_PROVIDER:
-        is_fixable = any(f.rule == CRD_ORDER and f.safety is Safety.UNSAFE for f in case.findings)
-        first = case.rewriting(_WAYS_OUT[0].text) if is_fixable else _WAYS_OUT[:1]
-        return (Step(_PLAN_TIME), *first, _WAYS_OUT[1])
+        return (Step(_PLAN_TIME), *_WAYS_OUT)
     if case.client in _ORDER:
         return (Step(_ORDER[case.client]),)
     if "/templates/" in f"/{crd_file}":

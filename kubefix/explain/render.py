@@ -54,7 +54,7 @@ def _where(explanation: Explanation, searched: str) -> list[str]:
 
 
 def _steps(steps: Iterable[Step]) -> list[str]:
-    return [line for step in steps for line in (step.text, *[f"  $ {step.command}"] * bool(step.command))]
+    return [line for step in steps for line in (step.text, step.command and f"  $ {step.command}") if line]
 
 
 def as_json(explanations: list[Explanation]) -> str:

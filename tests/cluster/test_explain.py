@@ -180,6 +180,57 @@ def test_the_errors_file_and_name_choose_among_objects(tmp_path):
     assert [(place["path"], place["line"]) for place in failure["places"]] == [("prod/apps.yaml", 6)]
 
 
+JOB = {"apiVersion": "btach/v1", "kind": "Job", "metadata": {"name": "shop"}}
+HCL_JOB = '{ apiVersion = "btach/v1", kind = "Job", metadata = { name = "shop" } }'
+CHART = "apiVersion: v2\nname: shop\nversion: 1.0.0\n"
+TEMPLATE = "kind: Job\nmetadata:\n  name: {{ .Release.Name }}\n"
+SYNTAXES = {
+    "helm": {"Chart.yaml": CHART, "templates/job.yaml": f"# A job.\napiVersion: btach/v1\n{TEMPLATE}"},
+    "kustomize": {"kustomization.yaml": "resources: [job.yaml]\n", "job.yaml": "---\n" + yaml.safe_dump(JOB)},
+    "terraform": {"job.tf": f'resource "kubernetes_manifest" "a" {{\n  manifest = {HCL_JOB}\n}}\n'},
+    "typescript": {"job.ts": f"// A job.\nnew ApiObject(this, 'a', {json.dumps(JOB)});\n"},
+    "python": {"job.py": f"# A job.\njob = {JOB!r}\n"},
+}
+
+
+@pytest.mark.parametrize("syntax", SYNTAXES)
+def test_an_object_is_found_and_fixed_in_every_syntax(tmp_path, syntax):
+    name = list(SYNTAXES[syntax])[-1]
+    before = read_tree(write_tree(tmp_path, SYNTAXES[syntax]))
+    [failure] = explain(tmp_path, refusal("btach/v1", "Job"), "--in", ".")
+    assert [(place["path"], place["line"]) for place in failure["places"]] == [(name, 2)]
+
+    assert kubefix(*shlex.split(commands(failure)[0])[1:], cwd=tmp_path).code == 0
+
+    assert read_tree(tmp_path) == {**before, name: before[name].replace(b"btach", b"batch")}
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "{{- if .Values.new }}\napiVersion: batch/v1\n{{- else }}\napiVersion: batch/v2alpha1\n{{- end }}\n",
+        '\n\n\napiVersion: {{ .Values.api | default "batch/v2alpha1" }}\n',
+    ],
+    ids=["branch", "value"],
+)
+def test_a_template_is_found_by_the_api_that_it_may_give(tmp_path, head):
+    write_tree(tmp_path, {"Chart.yaml": CHART, "templates/job.yaml": (head + TEMPLATE).encode()})
+    [failure] = explain(tmp_path, refusal("batch/v2alpha1", "Job"), "--in", ".")
+    assert [(place["path"], place["line"]) for place in failure["places"]] == [("templates/job.yaml", 4)]
+
+
+@pytest.mark.parametrize("problem", [refusal("btach/v1", "Job"), "cannot select exact GV from REST mapper"])
+def test_terraforms_address_and_file_choose_among_resources(tmp_path, problem):
+    text = "".join(f'resource "kubernetes_manifest" "{name}" {{\n  manifest = {HCL_JOB}\n}}\n' for name in "ab")
+    write_tree(tmp_path, {"modules/cart/main.tf": text, "modules/web/main.tf": text})
+    error = f"""Error: Failed to determine GroupVersionResource for manifest
+      with module.web["eu"].kubernetes_manifest.b[0],
+      on ../modules/web/main.tf line 4, in resource "kubernetes_manifest" "b":
+    {problem}"""
+    [failure] = explain(tmp_path, error, "--in", ".")
+    assert [(place["path"], place["line"]) for place in failure["places"]] == [("modules/web/main.tf", 5)]
+
+
 def test_the_files_complete_an_error_that_names_no_kind(tmp_path):
     write_tree(tmp_path, {"a.yaml": manifest("btach/v1", "Job")})
     text = "failed to discover server resources for group version btach/v1: the server could not find the resource"
@@ -219,6 +270,9 @@ def test_a_terminal_does_not_obey_pasted_text():
     [
         ("3-mistyped-group-yaml", [], ["probably mistyped", "secrets.doppler.com/v1alpha1", "secret.yaml:2"]),
         ("3-mistyped-group-yaml", ["--kinds", "crds.txt"], ["is mistyped", "$ kubefix rewrite --kinds crds.txt .\n"]),
+        ("3-cdktf-typo", ["--kinds", "crds.txt"], ["is mistyped", "where:    main.ts:10", "cdktf synth"]),
+        ("5-crd-in-same-apply", [], ["installed too late", "main.tf:16", "-target=helm_release.cert_manager"]),
+        ("5-crd-in-same-apply", ["--kinds", "crds.txt"], ["--kinds crds.txt --unsafe-rule terraform-crd-order ."]),
         ("4-unknown-crd", [], ["(3 times)", "project secrets-store-csi", "is stale, or it may not list CRDs"]),
         ("4-unknown-crd", ["--kinds", "crds.txt"], ["provider.yaml:1", "Install secrets-store-csi first."]),
         (

@@ -81,6 +81,8 @@ def test_a_crd_table_says_nothing_of_built_in_or_aggregated_apis_or_of_versions(
 def test_a_crd_table_keeps_the_written_version(tmp_path):
     after, _ = rewrite(tmp_path, manifest("shop.exampel.com/v3beta1", "Policy"), kinds=TABLE)
     assert after == manifest("shop.example.com/v3beta1", "Policy")
+    _, [(label, _)] = rewrite(tmp_path, manifest("secrets.com/v1alpha", "DopplerSecret"), kinds=TABLE)
+    assert label == "unsafe api-typo"
 
 
 def test_an_unknown_group_that_a_crd_table_lacks_may_be_aggregated(tmp_path):
