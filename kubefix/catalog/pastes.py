@@ -46,13 +46,18 @@ def read_paste(text: str, origin: str) -> list[Listing]:
 
 
 def _sections(lines: list[str]) -> Iterator[tuple[str, list[str]]]:
-    """Each command, from its verb on, with the lines below it. The first command may not have been copied."""
-    command, start = "", 0
+    """Each command, from its verb on, with the lines below it. It is empty if it was an alias, or not copied."""
+    command, start, has_table = "", 0, False
     for index, line in enumerate(lines):
         match = _COMMAND.search(line)
         if match and not _RESOURCE_ROW.fullmatch(line) and "get resource list" not in line:
             yield command, lines[start:index]
-            command, start = line[match.start() :].strip(), index + 1
+            command, start, has_table = line[match.start() :].strip(), index + 1, False
+        elif line.startswith(("NAME ", "NAMESPACE ")):
+            if has_table:
+                yield command, lines[start:index]
+                command, start = "", index
+            has_table = True
     yield command, lines[start:]
 
 
@@ -64,17 +69,21 @@ def _is_filtered(command: str) -> bool:
 def _crd_table(origin: str, command: str, lines: list[str]) -> Listing | None:
     asked = _COMMAND.match(command)
     is_asked = bool(asked and _ASKS_FOR_CRDS.fullmatch(asked["what"] or ""))
+    rows = list(filter(None, map(str.split, lines)))
+    # Cluster roles have the same columns, but few of their names have a CRD's form.
+    dated = (row[0] for row in rows if len(row) == 2 and _CREATED.fullmatch(row[1]))
+    may_be_crds = is_asked or (not command and all(map(_CRD_NAME.fullmatch, dated)))
     resources = []
     is_whole = is_asked
     header: list[str] | None = None
-    for first, *rest in filter(None, map(str.split, lines)):
+    for first, *rest in rows:
         name = _CRD_NAME.fullmatch(first)
         if first in ("NAME", "NAMESPACE"):
             header = rest
         elif name and "." in name[3]:
             is_dated = bool(rest and _CREATED.fullmatch(rest[-1]))
             # Other kinds have dotted names too, so a row needs a sign that it is a CRD's.
-            if name[1] or (is_dated and not command) or (is_asked and (is_dated or header in (None, [], ["AGE"]))):
+            if name[1] or (is_dated and may_be_crds) or (is_asked and header in (None, [], ["AGE"])):
                 is_whole = is_whole or bool(name[1]) or header is not None
                 resources.append(Resource(name[3], kind_of_plural(name[3], name[2]), name[2]))
     if resources or (is_asked and any(line.startswith("No resources found") for line in lines)):

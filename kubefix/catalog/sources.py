@@ -18,7 +18,7 @@ from kubefix.tree.nodes import Mapping, Node, Sequence, build, text_at
 
 _JSON_START = re.compile(r'^[ \t]{0,8}(?=\{\s*"|\[\s*\{)', re.MULTILINE)
 _CRD_KIND = re.compile(rf"""\bkind["']?\s*:\s*["']?{CRD}""")
-_YAML_LINE = re.compile(r"""[\s#\-{}\[\]]|["']?[\w./-]+["']?:(?:\s|$)|\.\.\.$|$""")
+_YAML_LINE = re.compile(r"""\s[\s!-~]|[#\-{}\]]|\[\s*(?:[{"\]]|$)|["']?[\w./-]+["']?:(?:\s|$)|\.\.\.$|\s*$""")
 _DEEPEST = 7  # a list's items, down to their versions' names; schemas lie deeper
 
 

@@ -13,4 +13,4 @@ _CONTROL = re.compile(
 
 
 def plain_lines(text: str) -> list[str]:
-    return _CONTROL.sub("", text).replace("\xa0", " ").splitlines()
+    return re.split(r"\r*\n|\r", _CONTROL.sub("", text).replace("\xa0", " "))

@@ -13,10 +13,11 @@ from kubefix.findings import CRD_ORDER, TYPO, Safety
 
 def diagnose(case: Case) -> Diagnosis | None:
     """None where the message turns out to be about an object, and not its API."""
-    if case.failure.form is Form.NOT_FOUND and _is_current_built_in(case):
+    if case.failure.form is Form.NOT_FOUND and case.failure.version and _is_current_built_in(case):
         return None
     tests: tuple[Callable[[Case], Diagnosis | None], ...] = (
         _stored_release,
+        _uninstall,
         _patch,
         _unnamed,
         _stale,
@@ -57,6 +58,14 @@ def _stored_release(case: Case) -> Diagnosis | None:
     )
 
 
+def _uninstall(case: Case) -> Diagnosis | None:
+    if case.failure.form is not Form.UNINSTALL:
+        return None
+    summary = "Helm hides the cause. Often the stored release holds an API that the cluster no longer serves."
+    settle = Step("Run kubefix explain on the output of this:", "helm uninstall RELEASE --debug")
+    return Diagnosis(Cause.UNDECIDED, summary, (), (), settle)
+
+
 def _patch(case: Case) -> Diagnosis | None:
     if case.failure.form is not Form.PATCH:
         return None
@@ -72,7 +81,8 @@ def _patch(case: Case) -> Diagnosis | None:
 
 
 def _unnamed(case: Case) -> Diagnosis | None:
-    if case.kind and (case.failure.group is not None or case.places):
+    is_enough = case.failure.group is not None and (case.failure.version or case.failure.form is not Form.NOT_FOUND)
+    if case.kind and (is_enough or case.places):
         return None
     return Diagnosis(
         Cause.UNDECIDED,

@@ -18,6 +18,7 @@ class Client(Enum):
 class Form(Enum):
     REFUSED = auto()  # the client found no such API
     STORED_RELEASE = auto()  # while it read Helm's record of an earlier release
+    UNINSTALL = auto()  # Helm could not delete a release, and does not say why
     PATCH = auto()  # Kustomize found no object for a patch
     NOT_FOUND = auto()  # either the API or just the object is missing
 

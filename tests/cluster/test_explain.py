@@ -20,6 +20,8 @@ WORDINGS = {
         'error: unable to recognize "a.yaml": no matches for batch/, Kind=CronJob',
         ("CronJob", "batch", None),
     ),
+    "single quotes": ("no matches for kind 'CronJob' in version 'batch/v1beta1'", CRON_JOB),
+    "no quotes": ("no matches for kind CronJob in version batch/v1beta1", CRON_JOB),
     "core group": ('no matches for kind "Job" in version "v1"', ("Job", "", "v1")),
     "several versions": ('no matches for kind "CronJob" in versions ["batch/v1beta1"]', CRON_JOB),
     "client scheme": ('no kind "CronJob" is registered for version "batch/v1beta1" in scheme "x"', CRON_JOB),
@@ -168,8 +170,22 @@ def test_a_stored_helm_release_is_told_from_the_chart(tmp_path, heading, cause):
         f'resource mapping not found for name: "a" namespace: "" from "": {NO_MATCH}\nensure CRDs are installed first, '
     )
     [failure] = explain(tmp_path, f"Error: {heading}: [{entry * 30}]")
-    assert failure["cause"] == cause
+    assert (failure["cause"], failure["count"]) == (cause, 30)
     assert any("mapkubeapis" in command for command in commands(failure)) == (cause == "stored-helm-release")
+
+
+def test_helm_is_asked_for_the_cause_that_it_hides(tmp_path):
+    hidden = "Error: failed to delete release: shop\n"
+    assert "--debug" in explain(tmp_path, hidden)[0]["settle"]["command"]
+    debug = f'[debug] [unable to build kubernetes objects for delete: unable to recognize "": {NO_MATCH}]\n'
+    assert [failure["cause"] for failure in explain(tmp_path, debug + hidden)] == ["stored-helm-release"]
+
+
+@pytest.mark.parametrize("file", ["", "a.yaml", r"C:\repo\tools\new.yaml"])
+def test_the_name_and_file_of_an_error_are_read(file):
+    text = f'resource mapping not found for name: "web" namespace: "" from {json.dumps(file)}: {NO_MATCH}'
+    [[mention]] = find_failures(text).values()
+    assert (mention.name, mention.file) == ("web", file.replace("\\", "/"))
 
 
 def test_the_errors_file_and_name_choose_among_objects(tmp_path):
@@ -231,9 +247,16 @@ def test_terraforms_address_and_file_choose_among_resources(tmp_path, problem):
     assert [(place["path"], place["line"]) for place in failure["places"]] == [("modules/web/main.tf", 5)]
 
 
-def test_the_files_complete_an_error_that_names_no_kind(tmp_path):
+@pytest.mark.parametrize(
+    "text",
+    [
+        "failed to discover server resources for group version btach/v1: the server could not find the resource",
+        "btach  Job   default  shop  OutOfSync  Missing        the server could not find the requested resource",
+        "message: 'the server could not find the requested resource'\" application=shop kind=Job name=shop",
+    ],
+)
+def test_the_files_complete_an_error_that_gives_half_a_name(tmp_path, text):
     write_tree(tmp_path, {"a.yaml": manifest("btach/v1", "Job")})
-    text = "failed to discover server resources for group version btach/v1: the server could not find the resource"
     assert explain(tmp_path, text)[0]["cause"] == "undecided"
     assert [(each["kind"], each["cause"]) for each in explain(tmp_path, text, "--in", ".")] == [
         ("Job", "mistyped-name")
