@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import cache
 from typing import Any
 
 from kubefix.catalog.apis import parse_release
 from kubefix.engine.scope import Scope
 from kubefix.rulebook.model import Condition
 from kubefix.tree.nodes import Collection, Mapping, Node, Opaque, Scalar, Sequence, plain, same
-from kubefix.tree.paths import Glob, Items, Uncertain, first, parse_path, select
+from kubefix.tree.paths import Glob, Items, Path, Uncertain, first, parse_path, select
 
 ROOT = "$."
 _TYPES = {"integer": int, "string": str, "boolean": bool}
@@ -18,6 +19,8 @@ def holds(condition: Condition, node: Node, scope: Scope) -> bool:
     """Raises `Uncertain` if an expression decides it."""
     if isinstance(condition, list):
         return _any(lambda each=each: holds(each, node, scope) for each in condition)
+    if len(condition) == 1:
+        return _holds_at(*next(iter(condition.items())), node, scope)
     return not _any(lambda p=path, t=test: not _holds_at(p, t, node, scope) for path, test in condition.items())
 
 
@@ -47,14 +50,21 @@ def _holds_at(text: str, test: Any, node: Node, scope: Scope) -> bool:
     if text.startswith("$") and not text.startswith(ROOT):
         return _passes(test, Scalar(scope.variable(text[1:])), node, scope)
     start = scope.root if text.startswith(ROOT) else node
-    path = parse_path(text.removeprefix(ROOT))
-    split = max((index + 1 for index, segment in enumerate(path) if isinstance(segment, Items | Glob)), default=0)
+    many, rest = _split(text.removeprefix(ROOT))
 
     def passes(parent: Node) -> bool:
-        entry = first(parent, path[split:])
+        entry = first(parent, rest)
         return _passes(test, entry.value if entry else None, node, scope)
 
-    return _any(lambda entry=entry: passes(entry.value) for entry in select(start, path[:split]))
+    return _any(lambda entry=entry: passes(entry.value) for entry in select(start, many)) if many else passes(start)
+
+
+@cache
+def _split(text: str) -> tuple[Path, Path]:
+    """A path up to its last segment that names many entries, and the rest."""
+    path = parse_path(text)
+    end = max((index + 1 for index, segment in enumerate(path) if isinstance(segment, Items | Glob)), default=0)
+    return path[:end], path[end:]
 
 
 def _passes(test: Any, found: Node | None, node: Node, scope: Scope) -> bool:

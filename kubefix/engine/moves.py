@@ -64,6 +64,10 @@ def move(node: Node, scope: Scope, argument: dict[str, Any]) -> Node:
 
 
 def _arrive(node: Node, path: Path, source: Entry, place: Place, scope: Scope, argument: dict[str, Any]) -> Node:
+    # Inside an expression, the field would arrive only for as long as that gives its default.
+    for parent in filter(None, (first(node, path[:length]) for length in range(1, len(path)))):
+        if isinstance(parent.value, Opaque):
+            raise Uncertain(parent.value)
     existing = first(node, path)
     if existing is None or is_unset(existing.value):
         return put(node, path, source, place)

@@ -37,16 +37,18 @@ class Scope:
     key: str = ""  # of the entry that `each` is at
     remarks: list[Remark] = field(default_factory=list)
 
+    def at(self, position: int, key: str, is_sampled: bool) -> Scope:
+        """The scope for one place of an `each`. This is hot, and `replace` is several times slower."""
+        inner = object.__new__(Scope)
+        vars(inner).update(vars(self), position=position, key=key, is_sampled=is_sampled)
+        return inner
+
     def variable(self, name: str) -> Value:
         """What a condition finds at `$name`."""
+        if name in ("key", "patch"):
+            return self.key if name == "key" else self.is_patch
         target, current = self.router.releases(self.rule.project)
-        known: dict[str, Value] = {
-            "key": self.key,
-            "patch": self.is_patch,
-            "target": str(target),
-            "current": str(current),
-        }
-        return known[name]
+        return str(target if name == "target" else current)
 
     def found(self, message: str, needs: str = "") -> None:
         """Says what a field rule fixes, or the oldest Kubernetes release that takes a fix."""

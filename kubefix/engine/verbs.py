@@ -122,12 +122,8 @@ def _each(step: Step, node: Node, scope: Scope) -> Node:
             place = next(places)
             if isinstance(entry.value, Scalar) and entry.value.value is None:
                 return entry
-            inner = replace(
-                scope,
-                position=scope.position if scope.is_sampled or place.start < 0 else place.start,
-                is_sampled=scope.is_sampled or isinstance(place, Sampled),
-                key=entry.key or scope.key,
-            )
+            position = scope.position if scope.is_sampled or place.start < 0 else place.start
+            inner = scope.at(position, entry.key or scope.key, scope.is_sampled or isinstance(place, Sampled))
             return entry.with_value(run_steps(step.steps, entry.value, inner))
 
         if found:

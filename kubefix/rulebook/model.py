@@ -106,7 +106,7 @@ class Rulebook:
         self.versioned = frozenset(api.project for api in dated.values())
         self._dated = dated
         self._later = dict(later)
-        self._rules: dict[str, Rule] = {}
+        self.rules_read: dict[str, Rule] = {}  # so far
         self._leaving: dict[tuple[str, str], list[Rule]] = defaultdict(list)
         self._arriving: dict[tuple[str, str], list[Rule]] = defaultdict(list)
         self._editing: dict[str, list[Rule]] = defaultdict(list)
@@ -118,7 +118,7 @@ class Rulebook:
         """Every rule by its id. This reads every file."""
         for project in list(self._later):
             self._add(self._later.pop(project)())
-        return self._rules
+        return self.rules_read
 
     def conversions(self, api_version: str, kind: str) -> list[Rule]:
         """A team's own rules come first."""
@@ -142,7 +142,7 @@ class Rulebook:
 
     def _add(self, file: RuleFile) -> None:
         for rule in file.rules:
-            self._rules[rule.id] = rule
+            self.rules_read[rule.id] = rule
             for kind in rule.kinds:
                 for source in rule.sources:
                     self._leaving[source, kind].append(rule)

@@ -6,10 +6,9 @@ rules:
     kinds: [Pod, PodTemplate, Deployment, StatefulSet, DaemonSet, ReplicaSet, ReplicationController, Job, CronJob,
       DeploymentConfig, PersistentVolume, Service]
     steps:
-      - each: [., spec.template, spec.jobTemplate.spec.template, template]
-        steps:
-          - if: [{$key: template}, {kind: Pod}]
-            each: metadata.annotations."*.alpha.kubernetes.io/*"
+      - each: [spec.template, spec.jobTemplate.spec.template, template]
+        steps: &pod
+          - each: metadata.annotations."*.alpha.kubernetes.io/*"
             steps:
               - if: {$key: {matches: '^(container\.)?seccomp\.security\.'}, $target: {at-least: "1.27"}}
                 note:
@@ -36,6 +35,8 @@ rules:
                     note: {say: "The target accepts {key} volumes, but cannot mount them.", next: Use the storage's CSI driver.}
                   - if: {$key: gitRepo, $target: {at-least: "1.33"}}
                     note: {say: gitRepo volumes are off by default from Kubernetes 1.33., next: Clone in an init container.}
+      - if: {kind: Pod}
+        steps: *pod
       - if: {kind: PersistentVolume}
         each: spec.*
         steps: *volumes

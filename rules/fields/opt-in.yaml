@@ -242,6 +242,12 @@ rules:
           - note:
               say: Mirrors, lists of allowed registries and Kustomize's `images` match on the registry's name.
               next: Update those that name k8s.gcr.io.
+      - each: *pod-specs
+        steps:
+          - each: "*containers[].image"
+            steps:
+              - if: {.: {mentions: '^\W*k8s\.gcr\.io/', not: {is: literal}}}
+                note: {say: This image on k8s.gcr.io is partly an expression., next: Write registry.k8s.io by hand.}
     example:
       before: |
         apiVersion: v1

@@ -1,6 +1,7 @@
-"""Mutated rule files: each is refused with a place, or runs without a crash and writes valid YAML."""
+"""Mutated and random rule files: each is refused with a place, or runs without a crash and writes valid YAML."""
 
 import copy
+import json
 import random
 import re
 
@@ -84,3 +85,94 @@ def test_no_rule_file_crashes_a_run(seed, tmp_path):
         else:
             assert all(isinstance(document, dict) for document in yaml.safe_load_all(result.out))
     assert {0, 2} <= codes
+
+
+WIDGET = """\
+apiVersion: acme.io/v1
+kind: Widget
+metadata: {name: a, labels: {a.b/c: d}}
+spec:
+  size: 3 # zones
+  empty:
+  name: ${NAME}
+  shared: &shared {size: 1}
+  again: *shared
+  ports:
+    - name: a
+      size: [1, 2]
+    - plain
+"""
+PLACES = [
+    ".",
+    "spec",
+    "size",
+    "name",
+    "kind",
+    "apiVersion",
+    "metadata",
+    "spec.size",
+    "spec.size.deep",
+    "spec.empty",
+    "[0]",
+]
+PLACES += [
+    "spec.name",
+    "spec.name.x",
+    "spec.shared",
+    "spec.again.size",
+    "spec.ports",
+    "spec.ports[1]",
+    "spec.ports[7].x",
+]
+PATHS = [*PLACES, "*", "[]", "spec.*", "spec.ports[]", "spec.ports[].size[]", "*.*"]
+VALUES = [None, 1, "a", [], {}, [{"a": 1}], {"size": 2}]
+TESTS = [
+    {"is": "empty"},
+    {"contains": 1},
+    {"repeats": "name"},
+    {"at-least": 1},
+    {"same-as": "$.spec"},
+    {"matches": "a"},
+    3,
+]
+
+
+def random_step(chance, depth=0):
+    def one(choices=PLACES):
+        return chance.choice(choices)
+
+    verbs = {
+        "move": {"from": one(), "to": one([*PLACES, "spec.ports[].x"]), **one([{}, {}, {"at": "end"}])},
+        "rename": {one(["size", "spec", "kind"]): one(["name", "x"])},
+        "distribute": {"from": one(), "prefix": one(["", "n"]), "among": one(), "to": "x"},
+        "drop": one(PATHS),
+        one(["set", "pin", "add"]): {"path": one(), **one([{"value": one(VALUES)}, {"copy": one()}])},
+        "map": {"path": one(PATHS), "values": {"a": one(VALUES), "Widget": one(VALUES)}},
+        "replace": {"path": one(PATHS), "pattern": ".+", "with": one(["", "7"]), "as": "integer"},
+        "embed": one(PATHS),
+        "follow": {one(["api-version", "group"]): one(["apiVersion", "name"])},
+        "note": {"say": "{key} {value}", "at": one(PATHS)},
+    }
+    if depth < 2 and chance.random() < 0.3:
+        return {one(["each", "clone"]): one(PATHS), "steps": [random_step(chance, depth + 1)]}
+    verb = one(list(verbs))
+    return {verb: verbs[verb], **one([{}, {}, {"if": {one(PATHS): one(TESTS)}}, {"strict": True}])}
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_no_sequence_of_steps_crashes_a_run_or_loses_a_comment(seed, tmp_path):
+    chance = random.Random(seed)
+    changed = 0
+    for _ in range(100):
+        versions = chance.choice([{}, {"from": "acme.io/v1", "to": "acme.io/v2"}])
+        steps = [random_step(chance) for _ in range(chance.randint(1, 3))]
+        rule = {"id": "random", "summary": "Random.", "kinds": "Widget", "steps": steps, **versions}
+        (tmp_path / "team.yaml").write_text(json.dumps({"format": 1, "rules": [rule]}))
+
+        result = kubefix("rewrite", "-", f"--rules={tmp_path}", stdin=WIDGET)
+
+        if result.code != 2:
+            assert isinstance(yaml.safe_load(result.out), dict), steps
+            assert "# zones" in result.out, steps
+            changed += result.out != WIDGET
+    assert changed > 20

@@ -47,8 +47,33 @@ SOURCES = [
 def test_one_rule_works_in_every_syntax(tmp_path, name, text, old, new):
     write_tree(tmp_path, {name: text.replace("@", old)} | (CHART if name.startswith("templates/") else {}))
 
-    result = kubefix("rewrite", "--rules", ROOT / "examples" / "own-rules" / "rules", cwd=tmp_path)
+    # Terraform replaces a resource whose apiVersion changes, whatever the rule.
+    options = ["--unsafe-rule=widget-v1"] if name == "main.tf" else []
+
+    result = kubefix("rewrite", "--rules", ROOT / "examples" / "own-rules" / "rules", *options, cwd=tmp_path)
 
     assert result.code == 0, result.out
     expected = text.replace("@", new).replace("acme.internal/v1alpha1", "widgets.acme.io/v1")
     assert read_tree(tmp_path)[name].decode() == expected
+
+
+def test_a_field_does_not_move_into_what_a_chart_takes_from_its_values(tmp_path):
+    pod = """
+        apiVersion: v1
+        kind: Pod
+        metadata:
+          name: a
+          annotations:
+            seccomp.security.alpha.kubernetes.io/pod: runtime/default
+        spec:
+          securityContext: {{ toYaml .Values.security | nindent 4 }}
+          containers:
+            - name: a
+              image: k8s.gcr.io/pause:{{ .Values.size }}
+        """
+    before = read_tree(write_tree(tmp_path, {**CHART, "templates/pod.yaml": pod}))
+
+    result = kubefix("rewrite", "--select=seccomp-fields,image-registry", "--unsafe", "--format=json", cwd=tmp_path)
+
+    assert read_tree(tmp_path) == before
+    assert [(finding["line"], finding["class"]) for finding in result.findings] == [(8, "manual"), (11, "note")]
