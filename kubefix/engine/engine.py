@@ -12,6 +12,7 @@ from kubefix.catalog.catalog import Catalog
 from kubefix.catalog.local import LocalCrds
 from kubefix.engine.conditions import holds
 from kubefix.engine.naming import Naming, Verdict, applies_to
+from kubefix.engine.respelling import route_from_typo
 from kubefix.engine.routes import Route, Router
 from kubefix.engine.scope import Manual, Scope
 from kubefix.engine.verbs import run_steps
@@ -42,7 +43,7 @@ class Context:
 class Migration:
     node: Mapping
     remarks: tuple[Remark, ...] = ()
-    route: Route | None = None  # if the object is on an outdated API
+    route: Route | None = None  # if the object is on an outdated API, or its name was repaired
     doubt: Uncertain | None = None  # the expression that stopped it
 
     @property
@@ -109,7 +110,8 @@ class Engine:
             first, *rest = result.remarks
             first = replace(first, message=f"{typo.remark.message} {first.message}", severity=Severity.REMOVED)
             return replace(result, node=node, remarks=(first, *rest))
-        return replace(result, remarks=(replace(typo.remark, fixed=True), *result.remarks))
+        route = route_from_typo(text_at(node, "apiVersion") or "", text_at(node, "kind") or "", typo, result.route)
+        return replace(result, remarks=(replace(typo.remark, fixed=True), *result.remarks), route=route)
 
     def _follow_rules(self, node: Mapping, route: Route | None, context: Context) -> Migration:
         if route and route.remark.rule in context.ignored:

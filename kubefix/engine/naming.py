@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -11,7 +12,7 @@ from kubefix.catalog.names import Names
 from kubefix.engine.absence import absence, provision
 from kubefix.engine.routes import Router
 from kubefix.findings import TYPO, UNSERVED, Remark, Safety, Severity
-from kubefix.tree.nodes import SPREAD, Mapping, text_at
+from kubefix.tree.nodes import SPREAD, Mapping, Node, Opaque, text_at
 
 if TYPE_CHECKING:
     from kubefix.catalog.typos import Candidate
@@ -29,12 +30,23 @@ class Verdict:
 
 def applies_to(verdict: Verdict, node: Mapping) -> bool:
     """Other tools borrow `apiVersion` and `kind`, so a name alone counts only if it is clearly Kubernetes'."""
+    if any(_is_incomplete(node.get(key)) for key in ("apiVersion", "kind")):
+        return False
     if any(text_at(node, "metadata", "annotations", key) not in (None, "false") for key in _FOR_TOOLS):
         return False
     if (text_at(node, "kind") or "").endswith("List") and node.entry("items"):
         return False
     is_clear = verdict.remark.safety is Safety.SAFE and "/" in (text_at(node, "apiVersion") or "")
     return is_clear or any(node.entry(key) for key in ("metadata", SPREAD))
+
+
+def _is_incomplete(value: Node | None) -> bool:
+    """An expression whose default lacks a part, as `{{ .Values.group }}/v1` does until the value is set."""
+    if not isinstance(value, Opaque):
+        return False
+    sample, text = text_at(value) or "", value.text.strip("\"'")
+    adds_nothing = text != sample and (text.startswith(sample) or text.endswith(sample))
+    return adds_nothing or "" in re.split("[./]", sample)
 
 
 class Naming:

@@ -208,3 +208,17 @@ def test_the_benchmark_holds_on_another_seed():
     results = {section: [outcome for _, _, outcome in rows] for section, rows in measure(seed=2, every=9).items()}
     assert results["single slips"].count("repaired") >= 0.98 * len(results["single slips"]) > 500
     assert "wrong" not in results["single slips"] + results["larger mistakes"] + results["must stay"]
+
+
+@pytest.mark.parametrize("written", ["{{ .Values.group }}/v1", "{{ .Values.prefix }}v1", "batch/{{ .Values.version }}"])
+def test_a_template_whose_value_is_unset_has_no_typo(tmp_path, written):
+    files = {"Chart.yaml": "apiVersion: v2\nname: a\nversion: 1.0.0\n", "templates/a.yaml": manifest(written, "Job")}
+    result = kubefix("check", "--unsafe", "--format=json", cwd=write_tree(tmp_path, files))
+    assert [finding for finding in result.findings if finding["rule"] == "api-typo"] == []
+
+
+def test_a_repair_and_its_conversion_are_safe_in_terraform(tmp_path):
+    body = '{ apiVersion = "rbac.authorization.k8.io/v1beta1", kind = "Role", metadata = { name = "a" } }'
+    text = f'resource "kubernetes_manifest" "a" {{\n  manifest = {body}\n}}\n'
+    assert kubefix("rewrite", cwd=write_tree(tmp_path, {"main.tf": text})).code == 0
+    assert (tmp_path / "main.tf").read_text() == text.replace("k8.io/v1beta1", "k8s.io/v1")
