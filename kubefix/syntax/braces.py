@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from kubefix.syntax.text import indentation, line_start, newline_of
+from kubefix.syntax.text import Edit, apply_edits, indentation, line_start, newline_of
 from kubefix.tree.nodes import NOWHERE, SPREAD, Collection, Entry, Mapping, Node, Opaque, Scalar, Value
 
 Span = tuple[int, int]
@@ -110,12 +110,24 @@ class BraceWriter:
         written = self.written(parsed)
         look = self.look_for(node, self._look(parsed, outer))
         inner = indentation(self.text, written[0].start if look.multiline else written[-1].start)
+        if tuple(entry.parsed for entry in node.entries) == written:
+            bodies = (self._cell(entry, inner, look, in_place=True).body for entry in node.entries)
+            edits = (
+                Edit(old.start - parsed.start, old.end - parsed.start, new)
+                for old, new in zip(written, bodies, strict=True)
+            )
+            return apply_edits(self.text[parsed.start : parsed.end], edits)
+        # The first entry may share the bracket's line, with the others aligned below it.
+        below = [line_start(self.text, entry.start) + len(inner) == entry.start for entry in written[1:]]
+        is_hanging = not look.multiline and bool(below) and all(below)
         cells: list[_Cell] = []
         dropped = [entry for entry in written if entry not in self._kept]
         for entry in node.entries:
             while dropped and entry.parsed and dropped[0].start < entry.start:
                 cells += self._orphans(dropped.pop(0), inner)
-            cells.append(self._cell(entry, inner, look, in_place=entry.parsed in written))
+            cell = self._cell(entry, inner, look, in_place=entry.parsed in written)
+            is_crowded = is_hanging and cells and "\n" not in cell.lead
+            cells.append(cell._replace(lead=self.newline + inner) if is_crowded else cell)
         cells += (cell for entry in dropped for cell in self._orphans(entry, inner))
         opening_end = self._comment_after(self.interior(parsed))
         opening = self.text[parsed.start : opening_end]

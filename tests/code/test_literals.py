@@ -59,6 +59,7 @@ def test_a_python_constant_that_another_file_imports_stays(tmp_path):
         f"let V = {OLD_RBAC}; if (x) V = y; f({ROLE % 'V'})",
         f"f({ROLE % f'old ? {OLD_RBAC} : {RBAC}'})",
         f"f({INGRESS % 'spec'})",
+        "f({apiVersion: 'apps/v1beta2', kind, metadata})",
         f"f({INGRESS % '{[key]: 1}'})",
         f"f({INGRESS % '{rules: [...more]}'})",
         f"f(Object.assign({INGRESS % '{}'}, more))",
@@ -178,3 +179,18 @@ def test_typed_classes_are_reported_with_their_successor(tmp_path, name, text, s
     assert summary(findings) == ["manual typed-class"]
     assert f"Use {successor}" in words(findings)
     assert stays(tmp_path, name, text, "--ignore=typed-class") == []
+
+
+def test_leading_commas_stay(tmp_path):
+    text = "f({ apiVersion: %s\n  , kind: 'Role'\n  , metadata: {}\n  })"
+    becomes(tmp_path, "a.js", text % OLD_RBAC, text % RBAC)
+
+
+def test_a_new_field_lines_up_under_a_hanging_indent(tmp_path):
+    text = """
+        x = {"apiVersion": "apps/%s", "kind": "Deployment",
+             "spec": {"replicas": 1,%s
+                      "template": {"metadata": {"labels": {"a": a}}, "spec": {"containers": [{"image": b}]}}}}
+    """
+    selector = '\n                      "selector": {"matchLabels": {"a": a}},'
+    becomes(tmp_path, "a.py", text % ("v1beta2", ""), text % ("v1", selector))

@@ -110,11 +110,17 @@ class Converter:
                 f"with the comment `kubefix: target={route.rule.set_aside_for}`."
             )
             return replace(migration, remarks=(replace(headline, next_step=f"{step} {headline.next_step}"), *rest))
-        if entry and isinstance(entry.value, Opaque) and entry.value.sample is None:
-            kind = text_at(node, "kind") or ""
+        kind = text_at(node, "kind")
+        if entry and kind and isinstance(entry.value, Opaque) and entry.value.sample is None:
             for api_version in self._possible_values(entry.value):
                 if (route := engine.router.route(api_version, kind)) and route.remark.safety is not Safety.NOTE:
-                    return replace(migration, remarks=(_maybe(route, entry.start, kind),))
+                    remark = _undecided(route, entry.start, "This expression may give that apiVersion.")
+                    return replace(migration, remarks=(replace(remark, subject=kind),))
+        if entry and kind is None:
+            kinds = (kind for api_version, kind in engine.catalog.apis if api_version == text_at(entry.value))
+            routes = [engine.router.route(text_at(entry.value) or "", kind) for kind in kinds]
+            if routes and all(route and route.remark.safety is not Safety.NOTE for route in routes) and routes[0]:
+                return replace(migration, remarks=(_undecided(routes[0], entry.start, "The kind is an expression."),))
         return migration
 
     def _possible_values(self, expression: Opaque) -> list[str]:
@@ -146,12 +152,11 @@ def _agree(migration: Migration, expected: Node) -> bool:
     return migration.doubt is None and same(migration.node, expected)
 
 
-def _maybe(route: Route, position: int, kind: str) -> Remark:
+def _undecided(route: Route, position: int, cause: str) -> Remark:
     return replace(
         route.remark,
         safety=Safety.MANUAL,
-        message=f"{route.remark.message} This expression may give that apiVersion.",
-        next_step="Write the apiVersion out and run kubefix again, or excuse the object with `kubefix: ignore`.",
+        message=f"{route.remark.message} {cause}",
+        next_step="Write the name out and run kubefix again, or excuse the object with `kubefix: ignore`.",
         position=position,
-        subject=kind,
     )

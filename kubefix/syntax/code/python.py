@@ -13,7 +13,7 @@ from libcst.metadata import MetadataWrapper, PositionProvider
 from kubefix.syntax.braces import Span
 from kubefix.syntax.code.names import MODEL_CLASS, camel_case
 from kubefix.syntax.code.python_strings import joined, quoted_part
-from kubefix.syntax.code.python_writer import DICT, KEYWORDS, PythonWriter
+from kubefix.syntax.code.python_writer import CAMEL_KEYWORDS, DICT, KEYWORDS, PythonWriter
 from kubefix.syntax.code.reader import Binding, Member, Reader
 from kubefix.syntax.code.strings import Hole, Quoted
 from kubefix.syntax.document import ParseError
@@ -100,7 +100,9 @@ class Python(Reader):
         if last_name(raw) == "dict":
             return DICT, start
         commas = [argument.comma for argument in raw.args if _is_positional(argument)]
-        return KEYWORDS, self.span(commas[-1])[1] if commas and isinstance(commas[-1], cst.Comma) else start
+        is_camel = any(argument.keyword and not argument.keyword.value.islower() for argument in raw.args)
+        notation = CAMEL_KEYWORDS if is_camel else KEYWORDS
+        return notation, self.span(commas[-1])[1] if commas and isinstance(commas[-1], cst.Comma) else start
 
     def span(self, raw: cst.CSTNode) -> Span:
         where = self._positions[raw]

@@ -11,7 +11,7 @@ from kubefix.syntax.code.writer import CodeWriter
 from kubefix.syntax.document import Unwritable
 from kubefix.tree.nodes import SPREAD, Collection, Entry, Mapping, Node, Value
 
-DICT, KEYWORDS = "dict", "keywords"
+DICT, KEYWORDS, CAMEL_KEYWORDS = "dict", "keywords", "camel keywords"
 
 
 def _is_name(key: str | None) -> bool:
@@ -41,7 +41,7 @@ class PythonWriter(CodeWriter):
             return self.quoted(key, look.key)
         if not _is_name(key):
             raise Unwritable(f"{key} cannot be the name of an argument")
-        return snake_case(key) if look.notation == KEYWORDS and "apiVersion=" not in self.text else key
+        return snake_case(key) if look.notation == KEYWORDS else key
 
     def interior(self, node: Collection) -> int:
         return self._openings[node.start][1] if isinstance(node, Mapping) else node.start + 1
@@ -69,4 +69,6 @@ class PythonWriter(CodeWriter):
         key = self.text[parsed.start : parsed.key_end]
         if not look.notation:
             return not key.isidentifier()
-        return _is_name(parsed.key) and key == self.key(str(parsed.key), look)
+        return key.isidentifier() and (
+            key == parsed.key if look.notation == DICT else key.islower() or look.notation == CAMEL_KEYWORDS
+        )
