@@ -115,3 +115,32 @@ def test_a_current_argo_cd_pointer_stays(group, kind, pointer):
         """
 
     assert unchanged(text) == []
+
+
+@pytest.mark.parametrize("version", ["v1", "v1beta1"])
+def test_a_patch_that_is_skipped_today_does_not_come_to_life(version, tmp_path):
+    files = {
+        "kustomization.yaml": f"""
+            resources: [base.yaml]
+            patches:
+              - target: {{group: networking.k8s.io, version: {version}, kind: Ingress}}
+                patch: '[{{"op": "add", "path": "/spec", "value": {{}}}}]'
+            """,
+        "base.yaml": INGRESS,
+    }
+
+    (left,) = (finding for finding in rewrite(tmp_path, files, "--unsafe") if not finding["fixed"])
+
+    assert "Kustomize skips it" in left["message"]
+
+
+@pytest.mark.parametrize(("directive", "is_fixed"), [("", False), (", {$patch: replace}", True)])
+def test_a_list_that_kustomize_would_start_to_merge_needs_a_decision(directive, is_fixed, tmp_path):
+    header = "apiVersion: apps/v1beta2\nkind: Deployment\nmetadata: {name: shop}\nspec:\n"
+    files = {
+        "kustomization.yaml": "resources: [base.yaml]\npatches: [{path: patch.yaml}]\n",
+        "base.yaml": header + POD,
+        "patch.yaml": header + f"  template:\n    spec:\n      containers: [{{name: b, image: b}}{directive}]\n",
+    }
+
+    assert [finding["fixed"] for finding in rewrite(tmp_path, files)] == [is_fixed, is_fixed]

@@ -31,6 +31,11 @@ class Lineage:
     def aims(self) -> list[Aim]:
         return [aim for layer in self.layers for aim in layer.aims]
 
+    def dormant(self, api_version: str, kind: str) -> list[Aim]:
+        """The patches that pass the object by today, and would apply to it under these names."""
+        aims = (aim for layer in self.layers for aim in layer.kustomization.aims if aim not in layer.aims)
+        return [aim for aim in aims if aim.body and aim.matches(api_version, kind, self.names)]
+
     @property
     def place(self) -> str:
         return f"the kustomization in {self.layers[-1].kustomization.site.path.parent.name}/"
@@ -75,7 +80,7 @@ def _layered(lineage: Lineage, kustomization: Kustomization) -> Lineage:
     prefix, suffix = (text_at(kustomization.root, key) or "" for key in ("namePrefix", "nameSuffix"))
     name = prefix + lineage.name + suffix
     names = lineage.names | {name}
-    aims = tuple(aim for aim in kustomization.aims if aim.matches(lineage.resource, names))
+    aims = tuple(aim for aim in kustomization.aims if aim.matches(*lineage.resource.api, names))
     return replace(lineage, names=names, name=name, layers=(*lineage.layers, Layer(kustomization, aims, lineage.name)))
 
 

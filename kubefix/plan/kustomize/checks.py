@@ -35,6 +35,8 @@ def check_builds(engine: Engine, builds: Builds, family: Family) -> None:
 
 def _difference(engine: Engine, family: Family, lineage: Lineage, converted: Any, may_add_nulls: bool) -> str:
     original, kind = plain(lineage.resource.node), lineage.resource.api[1]
+    if lineage.dormant(converted["apiVersion"], converted["kind"]):
+        return f"A patch in {lineage.place} names the new API, so Kustomize skips it today, and would then apply it."
     try:
         before = built(lineage, original)
     except PatchFails:
@@ -44,7 +46,7 @@ def _difference(engine: Engine, family: Family, lineage: Lineage, converted: Any
     if _lists_are_in_doubt(engine, lineage, original, before):
         return (
             f"Recent Kustomize has no schema for the old API, so the patches in {lineage.place} replace whole lists, "
-            "which it will merge for the new one."
+            "which it will merge for the new one. Add `- $patch: replace` to those lists to keep that."
         )
     result = converted_data(engine, before)
     if result.is_left:
@@ -88,6 +90,8 @@ def _lists_are_in_doubt(engine: Engine, lineage: Lineage, original: Any, before:
     if api is None or release is None or api.project != KUBERNETES or not api.is_removed(release):
         return False
     other = built(lineage, original, merges_lists=False)
+    if other != before and lineage.resource.api[1] in behaviour()["unchecked-pods"]:
+        return True
     # If that leaves no valid object, the patches were written for a release that merges.
     if other == before or any(
         not _names(other, user) <= _names(other, used) for user, used in behaviour()["uses"].items()

@@ -54,18 +54,24 @@ def converted_data(engine: Engine, data: Any, role: Role = Role.OBJECT) -> Migra
 def find_families(engine: Engine, builds: Builds, migrate: Migrate) -> list[Family]:
     homes: dict[Node, Family] = {}  # by resource, and by each node that follows one
     met: set[Aim] = set()
+    passed_by: set[Aim] = set()
     for node, lineages in builds.by_resource.items():
         met.update(aim for lineage in lineages for aim in lineage.aims)
         migration = _convert(engine, builds, lineages[0].resource, migrate)
         family = Family({node: (lineages[0].resource, migration)})
         if migration.route and (migration.route.destination or migration.route.sets_aside):
             _attach(engine, family, migration.route, lineages)
-        elif not migration.is_left:
-            _report_renames(engine, family, lineages)
+            for source in migration.route.rule.sources if migration.route.rule else ():
+                passed_by.update(aim for lineage in lineages for aim in lineage.dormant(source, migration.route.kind))
+        _report_renames(engine, family, lineages)
         for tie in (node, *_ties(family)):
             family = _joined(homes, tie, family)
     for aim in (aim for each in builds.kustomizations for aim in each.aims if aim not in met):
         family = stray(engine, aim)
+        if aim in passed_by:
+            family.obstacle = (
+                "It does not match the object of that name, so Kustomize skips it, and would then apply it."
+            )
         if family.followers and homes.keys().isdisjoint(_ties(family)):
             homes.update(dict.fromkeys([aim.selector, *_ties(family)], family))
     return list(dict.fromkeys(homes.values()))

@@ -64,14 +64,11 @@ class Aim:
             return group_of(written), version_of(written)
         return text_at(self.selector, "group") or None, text_at(self.selector, "version") or None
 
-    def matches(self, resource: Resource, names: frozenset[str]) -> bool:
+    def matches(self, api_version: str, kind: str, names: frozenset[str]) -> bool:
         """Whether it may apply. Label selectors are not asked here."""
-        api_version, kind = resource.api
         name = text_at(self.selector, "name") or text_at(self.selector, "metadata", "name")
         asked = zip((*self.api, self.kind), (group_of(api_version), version_of(api_version), kind), strict=True)
-        return all(_fits(pattern, value) for pattern, value in asked) and any(
-            _fits(name, each) for each in names or [""]
-        )
+        return all(_fits(pattern, value) for pattern, value in asked) and any(_fits(name, each) for each in names)
 
 
 def _fits(pattern: str | None, value: str) -> bool:

@@ -9,6 +9,7 @@ from typing import Any
 from kubefix.catalog.known import BUNDLED
 
 _DIRECTIVE = "$patch"
+_REPLACE = {_DIRECTIVE: "replace"}
 
 
 class PatchFails(Exception):
@@ -31,12 +32,16 @@ def merged(base: Any, patch: Any, merges_lists: bool = True, name: str = "") -> 
             if result[key] is None or key.startswith("$"):
                 del result[key]
         return result
-    key = behaviour()["merge-keys"].get(name) if merges_lists else None
+    key = (
+        behaviour()["merge-keys"].get(name)
+        if merges_lists and not (isinstance(patch, list) and _REPLACE in patch)
+        else None
+    )
     if key and all(isinstance(each, list) and all(isinstance(item, dict) for item in each) for each in (base, patch)):
         items = {str(item.get(key)): item for item in base}
         items |= {str(item.get(key)): merged(items.get(str(item.get(key))), item) for item in patch}
         return [item for item in items.values() if item is not None]
-    return patch
+    return [item for item in patch if item != _REPLACE] if isinstance(patch, list) else patch
 
 
 def tokens_of(pointer: Any) -> list[str]:
