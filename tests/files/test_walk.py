@@ -74,7 +74,7 @@ def test_links_loops_pipes_binaries_and_odd_names_do_no_harm(tmp_path):
     ]
     assert all((tree / name).is_symlink() for name in links)
     assert "\x1b" not in result.out
-    assert kubefix("check", "pipe.yaml", cwd=tree).code == 2
+    assert [kubefix("check", name, cwd=tree).code for name in ("pipe.yaml", "loop.yaml")] == [2, 2]
 
 
 def test_a_named_link_is_followed_only_inside_the_tree(tmp_path):

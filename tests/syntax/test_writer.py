@@ -150,3 +150,15 @@ def test_a_block_scalar_changes_only_in_the_lines_that_differ(path, text):
 )
 def test_a_parse_error_names_its_cause(text, cause):
     assert cause in unchanged(OLD + text)[0]["message"]
+
+
+def test_a_block_scalar_that_comes_to_end_the_file_keeps_its_line_break():
+    budget = "apiVersion: policy/%s\nkind: PodDisruptionBudget\nspec:\n  note: |\n    text\n"
+
+    becomes(budget % "v1beta1" + "  selector: {}", budget % "v1")
+
+
+def test_nothing_is_appended_to_a_block_scalar_that_ends_the_file():
+    text = "apiVersion: admissionregistration.k8s.io/v1alpha1\nkind: ValidatingAdmissionPolicyBinding\n"
+
+    assert "Add a final newline" in unchanged(text + "spec:\n  policyName: |\n    a")[0]["message"]

@@ -7,13 +7,14 @@ import re
 from collections.abc import Iterator
 
 from kubefix.syntax.document import ParseError, Unwritable
-from kubefix.syntax.text import Edit, apply_edits, indentation, line_start, next_line
+from kubefix.syntax.text import Edit, apply_edits, indentation, line_start, newline_of, next_line
 from kubefix.syntax.yaml.block import Layout, Piece
 from kubefix.syntax.yaml.lines import Lines
+from kubefix.syntax.yaml.literals import BLOCK_SCALAR
 from kubefix.syntax.yaml.parse import Parsed
 from kubefix.syntax.yaml.sharing import as_spelled
 from kubefix.syntax.yaml.splice import splice
-from kubefix.tree.nodes import Collection, Mapping, Node, Scalar
+from kubefix.tree.nodes import Collection, Mapping, Node, Scalar, same
 
 # As in kubectl, a marker at the start of a line ends a document whatever stands before it.
 _MARKER = re.compile(r"^\ufeff?(?:(?:%[A-Z][^\n]*\n(?:#[^\n]*\n)*){0,9}(---)|\.\.\.)(?=\s|\Z)", re.MULTILINE)
@@ -41,7 +42,14 @@ class YamlDocument:
         return isinstance(self.root, Scalar) and self.root.start == self.root.end
 
     def rewritten(self, root: Node) -> YamlDocument:
-        return YamlDocument(self._written(root), self.start, self._neighbours)
+        result = YamlDocument(self._written(root), self.start, self._neighbours)
+        if self.text.endswith("\n") or not BLOCK_SCALAR.search(self.text) or same(result.root, root):
+            return result
+        # A block scalar at the very end of a file has a final line break only if the file does.
+        result = YamlDocument(result.text + newline_of(self.text), self.start, self._neighbours)
+        if not same(result.root, root):
+            raise Unwritable("the file ends inside a block scalar, which tools read differently. Add a final newline")
+        return result
 
     def split(self, root: Node, part: Mapping) -> tuple[str, str]:
         """The text for `root`, and a document of its own for `part`, which was taken out of it with its comments."""

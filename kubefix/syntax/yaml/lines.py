@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from functools import cached_property
+from functools import lru_cache
 
 from kubefix.syntax.text import line_start, newline_of, next_line, split_lines
 
@@ -26,6 +26,19 @@ def _surplus(line: str, column: int, distance: int) -> int:
     return max(0, _indent(line) - max(0, column - distance)) if line.lstrip().startswith("#") else 0
 
 
+@lru_cache(maxsize=4)
+def _usual_steps(text: str) -> tuple[int | None, int | None]:
+    """How far a text mostly indents mappings and lists under their keys, where it has any."""
+    found = [(len(m[2]) - len(m[1]), m[3] == "- ") for m in _NESTING.finditer(text, 0, _SAMPLE)]
+    mappings = [step for step, is_list in found if step > 0 and not is_list]
+    lists = [step for step, is_list in found if step >= 0 and is_list]
+    return _commonest(mappings), _commonest(lists)
+
+
+def _commonest(steps: list[int]) -> int | None:
+    return Counter(steps).most_common(1)[0][0] if steps else None
+
+
 class Lines:
     """`text` is what gets edited, and `view` what was parsed. They differ in a template, at equal length."""
 
@@ -41,25 +54,15 @@ class Lines:
     @property
     def step(self) -> int:
         """How far a mapping is indented under its key."""
-        return self._usual(is_list=False, default=2) or 2
+        return self._usual(is_list=False, default=2)
 
     @property
     def list_step(self) -> int:
         return self._usual(is_list=True, default=0)
 
     def _usual(self, is_list: bool, default: int) -> int:
-        return next((count.most_common(1)[0][0] for count in self._steps[is_list] if count), default)
-
-    @cached_property
-    def _steps(self) -> dict[bool, list[Counter[int]]]:
-        steps: dict[bool, list[Counter[int]]] = {False: [], True: []}
-        for text in (self.view, self._neighbours):
-            found = [(len(m[2]) - len(m[1]), m[3] == "- ") for m in _NESTING.finditer(text, 0, _SAMPLE)]
-            steps[False].append(Counter(step for step, is_list in found if step > 0 and not is_list))
-            steps[True].append(Counter(step for step, is_list in found if step >= 0 and is_list))
-            if steps[False][0] and steps[True][0]:
-                break
-        return steps
+        steps = (_usual_steps(text)[is_list] for text in (self.view, self._neighbours))
+        return next((step for step in steps if step is not None), default)
 
     def colon(self, key_end: int) -> int:
         """The offset of the colon that follows a key."""

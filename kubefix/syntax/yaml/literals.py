@@ -6,6 +6,7 @@ from kubefix.syntax.yaml.parse import past_properties
 from kubefix.tree.nodes import NOWHERE, Node, Scalar, Value
 
 HEADER = re.compile(r"([|>][-+\d]*)([ \t]+#[^\r\n]*)?")
+BLOCK_SCALAR = re.compile(r"\s[|>][-+\d]*(?:[ \t]+#.*)?[ \t\r]*\n")
 
 
 def header_comment(text: str) -> str:

@@ -1,14 +1,12 @@
 """Turns laid-out pieces into edits: what keeps its order is edited where it stands, and the rest moves."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
 from kubefix.syntax.text import Edit, next_line
 from kubefix.syntax.yaml.block import Layout, Piece
+from kubefix.syntax.yaml.literals import BLOCK_SCALAR
 from kubefix.tree.nodes import NOWHERE
-
-_BLOCK_SCALAR = re.compile(r"\s[|>][-+\d]*(?:[ \t]+#.*)?\s*\n")
 
 
 def splice(layout: Layout, start: int, end: int, taken: list[Piece] | None = None) -> list[Edit]:
@@ -87,7 +85,7 @@ def _cleared(layout: Layout, position: int, end: int, carried: list[tuple[int, i
             content = view[position:comment]
             if comment < line_end:
                 indent = content[: len(content) - len(content.lstrip())]
-                if _BLOCK_SCALAR.search(above.text):  # which would take in a comment that stands deeper
+                if BLOCK_SCALAR.search(above.text):  # which would take in a comment that stands deeper
                     indent = indent[: max(0, above.column - 2)]
                 if indent != content:
                     yield Edit(position, comment, indent)
