@@ -11,6 +11,8 @@ import pytest
 
 from kubefix.plan.model import MAX_FILE_BYTES
 from kubefix.settings import Format
+from kubefix.syntax.document import ParseError
+from kubefix.syntax.yaml.document import read_yaml
 from kubefix.syntax.yaml.parse import MAX_DEPTH
 from tests.support.golden import cases
 from tests.support.run import ROOT, kubefix, unchanged, write_tree
@@ -73,7 +75,8 @@ def test_a_document_at_the_nesting_limit_converts(style):
 def test_a_file_with_too_many_fields_is_refused(text, monkeypatch):
     monkeypatch.setattr("kubefix.syntax.yaml.parse.MAX_ENTRIES", 1000)
 
-    assert "limit of 1,000 fields and items" in kubefix("check", "-", stdin=text).out
+    with pytest.raises(ParseError, match="limit of 1,000 fields and items"):
+        list(read_yaml(text))
 
 
 def test_folders_that_nest_too_deeply_are_named(tmp_path):
