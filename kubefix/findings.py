@@ -41,6 +41,10 @@ class Remark:
     needs: str = ""  # the oldest Kubernetes release that accepts the fix
     once: bool = False  # a run reports only the first of its kind
 
+    @property
+    def is_left(self) -> bool:
+        return not self.fixed and self.safety is not Safety.NOTE
+
 
 @dataclass(frozen=True, slots=True)
 class Finding:

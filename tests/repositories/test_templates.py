@@ -139,3 +139,14 @@ def test_damaged_sources_give_findings_and_never_a_traceback(seed, tmp_path):
         result = kubefix("check", "--unsafe", cwd=write_tree(tmp_path / str(attempt), files))
 
         assert result.code in (0, 1), result.err
+
+
+def test_a_grant_that_is_left_does_not_hold_the_conversion_back(tmp_path):
+    rules = "rules: [{apiGroups: [extensions], resources: [ingresses], verbs: [get]}]\n"
+
+    findings = check(
+        tmp_path, {"templates/role.yaml": "apiVersion: rbac.authorization.k8s.io/v1beta1\n" + ROLE + rules}
+    )
+
+    outcomes = {finding["rule"]: finding["fixed"] for finding in findings if finding["class"] != "note"}
+    assert outcomes == {"rbac-v1": True, "extensions-grant": False}

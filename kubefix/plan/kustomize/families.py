@@ -153,7 +153,7 @@ def _report_renames(engine: Engine, family: Family, lineages: list[Lineage]) -> 
 
 
 def _follow(engine: Engine, family: Family, aim: Aim, route: Route, sample: Any) -> None:
-    message = f"This aims at {route.kind} in {route.source}, which {route.destination} replaces."
+    message = f"This aims at an object that becomes {route.kind} in {route.destination}."
     headline = replace(route.remark, rule=OVERLAYS, message=message)
     try:
         swaps, remarks = follow(engine, aim, route, sample, conversions_only(engine))

@@ -57,7 +57,8 @@ class Output:
         converted = self._verdicts.objects.get((site, node.start))
         if converted is None:
             is_patch = site in self._patches
-            if is_patch and engine.router.route(text_at(node, "apiVersion") or "", text_at(node, "kind") or ""):
+            is_old = engine.router.route(text_at(node, "apiVersion") or "", text_at(node, "kind") or "")
+            if is_patch and (is_old or any(remark.is_left for remark in self._verdicts.remarks[site])):
                 return Migration(node)  # it stays with the object that it patches
             return engine.migrate(node, replace(context, role=Role.PATCH if is_patch else Role.UNKNOWN))
         if converted.is_left:

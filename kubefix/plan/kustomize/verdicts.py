@@ -25,7 +25,7 @@ class Verdicts:
 
     def decide(self, engine: Engine, family: Family, changes: Changes) -> None:
         own = [remark for _, migration in family.migrations.values() for remark in migration.remarks]
-        left = next((remark for remark in own if not remark.fixed and remark.safety is not Safety.NOTE), None)
+        left = next((remark for remark in own if remark.is_left), None)
         risks = [
             remark for follower in family.followers for remark in follower.remarks if remark.safety is Safety.UNSAFE
         ]

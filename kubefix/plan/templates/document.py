@@ -71,14 +71,28 @@ def draft_document(engine: Engine, sampler: Sampler, start: int, end: int) -> Dr
     context = Context(Role.OBJECT if sampler.chart else Role.UNKNOWN, directives.ignored)
     draft = Draft(Explorer(engine, sampler, start, end, context))
     if not directives.ignores_all and "apiVersion" in text:
+        listed += _without_stuck_field_rules(draft)
         _convert(draft)
-    draft.remarks = listed + draft.remarks
+    draft.remarks += listed
     return draft
+
+
+def _without_stuck_field_rules(draft: Draft) -> list[Remark]:
+    """Explores the document. A field rule that is left in one branch is left in all, and holds no other rule back."""
+    explorer = draft.explorer
+    draft.variants = explorer.explore()
+    left = [remark for remark in _remarks([v for v in draft.variants if v.is_left]) if remark.is_left]
+    rules = explorer.engine.book.rules if left else {}
+    stuck = [remark for remark in left if remark.rule in rules and not rules[remark.rule].sources]
+    if stuck:
+        ignored = explorer.context.ignored | {remark.rule for remark in stuck}
+        draft.explorer = replace(explorer, context=replace(explorer.context, ignored=ignored), answers={})
+        draft.variants = draft.explorer.explore()
+    return stuck
 
 
 def _convert(draft: Draft) -> None:
     explorer = draft.explorer
-    draft.variants = explorer.explore()
     left = [variant for variant in draft.variants if variant.is_left]
     routes = (migration.route for variant in left for migration in variant.migrations)
     aside = next((route for route in routes if route and route.sets_aside), None)
@@ -108,7 +122,7 @@ def _remarks(variants: list[Variant]) -> list[Remark]:
     """One finding for each rule and object, the gravest of its variants, and every note."""
     remarks = [remark for variant in variants for migration in variant.migrations for remark in migration.remarks]
     chosen: dict[object, Remark] = {}
-    for remark in sorted(remarks, key=lambda remark: remark.safety is not Safety.UNSAFE):
+    for remark in sorted(remarks, key=lambda remark: (not remark.is_left, remark.safety is not Safety.UNSAFE)):
         chosen.setdefault((remark.rule, remark.subject, remark.safety is Safety.NOTE and remark.message), remark)
     return sorted(chosen.values(), key=lambda remark: remark.safety is Safety.NOTE)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from kubefix.engine.engine import Engine
-from kubefix.findings import CHART, Remark, Safety
+from kubefix.findings import CHART, Remark, Safety, Severity
 from kubefix.plan.documents import rewrite_document
 from kubefix.plan.model import Outcome, Source, unreadable_remark
 from kubefix.plan.templates.document import Draft
@@ -63,7 +63,9 @@ def converted_overrides(document: YamlDocument, drafts: list[Draft]) -> dict[Val
     found = {}
     for draft in drafts:
         explorer = draft.explorer
-        is_left = any(not remark.fixed and remark.safety is not Safety.NOTE for remark in draft.remarks)
+        is_left = any(variant.is_left for variant in draft.variants) or any(
+            r.is_left and r.severity is Severity.REMOVED for r in draft.remarks
+        )
         for start, path in value_uses(draft).items() if not is_left else ():
             entry = first(document.root, path, lenient=True)
             choices = next(
