@@ -21,6 +21,7 @@ def facts(rule: Rule, book: Rulebook) -> list[tuple[str, str]]:
             ),
         ),
         ("New kind", rule.new_kind),
+        ("Goes on with", ", ".join(_following(rule, book))),
         ("Opt-in", f"--select default,{rule.id}" * rule.opt_in),
     ]
     return [(label, text) for label, text in rows if text]
@@ -42,6 +43,13 @@ def example_command(rule: Rule, book: Rulebook) -> str:
     if rule.opt_in and not any("--select" in option for option in options):
         options.append(f"--select default,{rule.id}")
     return " ".join(["kubefix rewrite", *options])
+
+
+def _following(rule: Rule, book: Rulebook) -> list[str]:
+    """The rules that take the result further in the same run, where the target allows."""
+    names = ((name, rule.new_kind or kind) for name in rule.destinations for kind in rule.kinds)
+    rules = (other for name in names for other in book.conversions(*name) if rule.project != KUBERNETES)
+    return list(dict.fromkeys(other.id for other in rules if other.destinations and other.id != rule.id))
 
 
 def _dated(api_version: str, kinds: tuple[str, ...], book: Rulebook) -> str:

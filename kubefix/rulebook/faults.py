@@ -135,5 +135,5 @@ def _worded(error: ValidationError) -> Fault:
         case "not":
             return Fault(keys, f"{name} must name a field, and `.` names none.")
         case "const":
-            return Fault(keys, f"{name} must be {wanted}.")
+            return Fault(keys, f"{name} must be {wanted}, without quotes.")
     return Fault(keys, f"{name} is empty. Fill it in, or remove it.")
