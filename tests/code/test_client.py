@@ -100,6 +100,7 @@ def test_code_that_reads_a_field_which_is_gone(tmp_path):
         {"a.py": f"body = {BODY}", "b.py": f"from a import body\n{API}api.create_namespaced_cron_job('a', body)"},
         {"a.py": API + "api.create_namespaced_cron_job('a', load(here / 'a.yaml'))", "k8s/a.yaml": BODY},
         {"a.py": API + CREATE, "b.py": "from a import api\napi.create_namespaced_cron_job('a', load())"},
+        {"a.ts": f"const job: k8s.V1beta1CronJob = {BODY}"},
         {"a.js": f"kc.makeApiClient(k8s.BatchV1beta1Api).createNamespacedCronJob('a', {BODY})"},
         {"a.py": f"resources.get(api_version='batch/v1beta1', kind='CronJob').create({HIDDEN})"},
     ],

@@ -18,11 +18,16 @@ _STEP = "Change the call and the object together, by hand."
 
 def old_calls(file: CodeFile, source: Source, around: Surroundings, migrated: set[str]) -> dict[str, Hold]:
     """By apiVersion. `migrated` holds those whose client classes change in this file."""
-    holds = dict(_lookups(file))
+    holds, code = dict(_lookups(file)), _outside_objects(file)
     for api_version in sorted(file.moved()):
-        if call := _call(_outside_objects(file), api_version, with_class=api_version not in migrated):
+        if call := _call(code, api_version, with_class=api_version not in migrated):
             cause = f"Line {source.line_of(call.start())} calls the old API, which would get the new object."
             holds[api_version] = Hold(cause, _STEP)
+        kinds = "|".join(kind for known, kind in file.engine.catalog.apis if known == api_version)
+        model = rf"{version_of(api_version).capitalize()}(?:{kinds})\b"
+        if kinds and source.path.suffix != ".py" and (typed := re.search(rf"\b\w*{model}", code)):
+            cause = f"Line {source.line_of(typed.start())} types an object as {typed[0]}, which has the old fields."
+            holds.setdefault(api_version, Hold(cause, "Change the type and the object together, by hand."))
         for path, text in around.linked(source):
             if _call(text, api_version, with_class=True):
                 cause = f"{path.as_posix()} calls the old API, which would get the new object."

@@ -112,7 +112,7 @@ def directives_above(reader: Reader, position: int) -> list[str]:
                 return found
             depth = indent if is_near else depth
         if is_near and "kubefix:" in line and reader.is_comment(start + line.index("kubefix:")):
-            found.append("# " + line[line.index("kubefix:") :].removesuffix("*/").strip())
+            found.append("# " + line[line.index("kubefix:") :].strip())
         if not start:
             return found
         start = line_start(text, start - 1)

@@ -136,14 +136,17 @@ class EmbeddedDocument:
             if MARK in line.text and fills & {Fill.VALUE, Fill.POSITIONAL} and position > self.root.start:
                 yield position, line.indent
             position += len(line.text)
+
+    def _continuation(self) -> list[tuple[int, int]]:
+        """A string to which code adds more text ends in a gap."""
         is_last = self._lines[-1] is self._stencil.lines[-1]
-        if is_last and re.compile(r"\s*\+").match(self._stencil.source, self._stencil.quoted.span[1]):
-            yield position, 0
+        is_continued = re.compile(r"\s*\+").match(self._stencil.source, self._stencil.quoted.span[1])
+        return [(len(self._yaml.text), 0)] if is_last and is_continued else []
 
     def _hosts(self) -> list[str]:
         """The line that each filled-in line continues."""
         above = (self._yaml.text[:position].rstrip().rpartition("\n")[2] for position, _ in self._gaps())
-        return [self._stencil.as_written(line) for line in above][: self._yaml.text.count(MARK)]
+        return [self._stencil.as_written(line) for line in above]
 
     @property
     def open_ended(self) -> set[Node]:
@@ -151,7 +154,7 @@ class EmbeddedDocument:
         found: set[Node] = {
             node for node, entry in self._entries if isinstance(node, Mapping) and STAND_IN.search(entry.key or "")
         }
-        for position, indent in self._gaps():
+        for position, indent in (*self._gaps(), *self._continuation()):
             node = self.root
             while isinstance(node, Mapping | Sequence) and node.entries and node.entries[0].start < position:
                 depth = column(self._yaml.text, node.entries[0].start) - 2 * isinstance(node, Sequence)
