@@ -5,8 +5,9 @@ import re
 
 import pytest
 
-from kubefix.plan import manifests, shortcut
+from kubefix.plan import manifests
 from kubefix.plan.planner import build_engine
+from kubefix.plan.shortcut import shortcut
 from kubefix.settings import Settings
 from tests.support.golden import cases
 from tests.support.run import kubefix, write_tree
@@ -47,7 +48,7 @@ def test_the_shortcut_hides_nothing(options, tmp_path, monkeypatch):
     command = ["rewrite", "--dry-run", "--format=json", "--jobs=1", *options]
 
     quick = kubefix(*command, cwd=tmp_path)
-    monkeypatch.setattr(manifests, "idle_rules", lambda *_: shortcut.NOTHING)
+    monkeypatch.setattr(manifests, "shortcut", lambda *_: None)
     full = kubefix(*command, cwd=tmp_path)
 
     assert quick.findings == full.findings
@@ -58,4 +59,4 @@ def test_current_objects_are_not_parsed():
     pod = "  template:\n    metadata:\n      labels: {app: a}\n    spec:\n      containers:\n      - image: a\n"
     deployment = f"apiVersion: apps/v1\nkind: Deployment\nspec:\n  selector:\n    matchLabels: {{app: a}}\n{pod}"
 
-    assert [shortcut.idle_rules(ENGINE, text) for text in (SERVICE, deployment)] == [None, None]
+    assert [shortcut(ENGINE, text, 0, len(text)) for text in (SERVICE, deployment)] == [[], []]

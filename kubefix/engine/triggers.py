@@ -1,14 +1,16 @@
-"""Derives from a rule the words without which it can do nothing, so that most documents need not be parsed."""
+"""Derives from rules the words that they need and the keys that they read, so that most text need not be parsed."""
 
 import re
 from collections.abc import Iterable
 from typing import Any, NamedTuple, TypeAlias
 
 from kubefix.engine.conditions import ROOT
-from kubefix.rulebook.model import Condition, Step, as_tuple
+from kubefix.rulebook.model import Condition, Step, all_steps, as_tuple
 from kubefix.tree.paths import Glob, parse_path
 
 _NEEDS_A_VALUE = ("matches", "mentions", "at-least", "same-as", "longer-than", "contains", "repeats")
+_EDITS = ("each", "move", "drop", "set", "pin", "map", "replace")
+_REMARKS = ("note", "unsafe", "manual", "needs")
 _LITERAL = re.compile(r"(?:[\w/-]|\\\.)+")
 
 
@@ -35,6 +37,39 @@ def is_triggered(trigger: Trigger, text: str) -> bool:
 
 def trigger_of(steps: Iterable[Step]) -> Trigger:
     return _any(_all([_condition(step.when), _verb(step)]) for step in steps)
+
+
+def keys_read(steps: Iterable[Step], conditions: list[Condition | None]) -> set[str] | None:
+    """More than all the keys that these look under. None if they may look under any without a sign of it."""
+    flat = list(all_steps(steps))
+    tests = str([*conditions, *(step.when for step in flat), *(step.unless for step in flat)])
+    wild = (step for step in flat if "*" in str([*as_tuple(step.argument), *_paths(step.when), *_paths(step.unless)]))
+    # Some tests and verbs see a field whole, and a note passes over an expression.
+    if (
+        re.search("same-as|repeats", tests)
+        or any(step.verb not in (*_EDITS, *_REMARKS) for step in flat)
+        or any(inner.verb == "note" for step in wild for inner in all_steps([step]))
+    ):
+        return None
+    text = tests + str([step.argument for step in flat if step.verb in _EDITS])
+    return {*re.findall(r"[\w/-]+", text), *re.findall(r'"([^"]+)"', text)}
+
+
+def patterns_sought(steps: Iterable[Step]) -> list[str]:
+    """What these may look for in the whole text of a mapping or a list."""
+    conditions = (each for step in all_steps(steps) for each in (*as_tuple(step.when), *as_tuple(step.unless)))
+    tests = (test for condition in conditions for test in condition.values())
+    return [pattern for test in tests for pattern in _mentioned(test) if pattern[0] != "^" and pattern[-1] != "$"]
+
+
+def _mentioned(test: Any) -> list[str]:
+    if not isinstance(test, dict) or test.get("is") in ("literal", "string"):
+        return []
+    return [*as_tuple(test.get("mentions")), *_mentioned(test.get("not")), *_mentioned(test.get("contains"))]
+
+
+def _paths(condition: Condition | None) -> list[str]:
+    return [path for each in as_tuple(condition) for path in each]
 
 
 def _all(parts: Iterable[Trigger]) -> Trigger:

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from kubefix.engine.engine import Context, Engine
+from kubefix.engine.engine import Engine
 from kubefix.plan.aside import Shelf, set_aside
 from kubefix.plan.documents import Migrate, Rewrite, rewrite_document
 from kubefix.plan.model import Outcome, Source, unreadable_remark
-from kubefix.plan.shortcut import idle_rules
+from kubefix.plan.shortcut import shortcut
 from kubefix.syntax.document import ParseError
 from kubefix.syntax.template.actions import Dialect, dialect_of
 from kubefix.syntax.text import Edit, apply_edits
@@ -55,11 +55,14 @@ def rewrite_documents(engine: Engine, source: Source) -> list[Rewrite]:
 
 
 def _rewrite_busy(engine: Engine, text: str) -> Iterator[Rewrite]:
+    entries = 0
     for start, end in document_spans(text):
-        idle = idle_rules(engine, text[start:end])
-        if idle is not None:
-            document = YamlDocument(text[start:end], start, text)
-            yield rewrite_document(engine, document, Context(ignored=idle), migrate=_migration_for(document))
+        quick = shortcut(engine, text, start, end)
+        if quick is None:
+            document = YamlDocument(text[start:end], start, text, entries)
+            entries = document.parsed.entries
+            quick = [rewrite_document(engine, document, migrate=_migration_for(document))]
+        yield from quick
 
 
 def _migration_for(document: YamlDocument) -> Migrate | None:

@@ -1,7 +1,6 @@
 """What can be told about a YAML document without building its tree."""
 
 import re
-from collections.abc import Iterable
 
 from _ruamel_yaml import CParser
 from ruamel.yaml.error import YAMLError
@@ -38,14 +37,3 @@ def is_well_formed(text: str) -> bool:
     except (YAMLError, UnicodeError):
         return False
     return True
-
-
-def pruner(keys: Iterable[str]) -> re.Pattern[str]:
-    """For `outline`: a pattern for the fields that have other keys than these."""
-    kept = "|".join(map(re.escape, keys))
-    return re.compile(rf"\n( *)(?!(?:{kept}):)([\w./-]+:)(?: .*|\r?)(?:\n(?:\1[ -].*|\s*#.*| *\r?(?=\n)))*")
-
-
-def outline(text: str, pattern: re.Pattern[str]) -> str:
-    """The document with all but the pattern's keys emptied, which is quick to parse."""
-    return pattern.sub(r"\n\1\2 x", text)

@@ -1,0 +1,58 @@
+"""A YAML document that is parsed without the fields which no rule will open, such as a container's `env`.
+
+To the parser, each such field is a placeholder of the same length that holds a digest of its text. A rule that
+looks inside after all meets an expression, and an edit that changes the text changes the digest.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from zlib import crc32
+
+from kubefix.syntax.yaml.document import edits_for, finished
+from kubefix.syntax.yaml.lines import Lines
+from kubefix.syntax.yaml.parse import Parsed
+from kubefix.tree.nodes import Node
+
+_SHORTEST = len(" ${12345678}")
+
+
+def folder(kept: Iterable[str]) -> re.Pattern[str]:
+    """A pattern for the fields of several lines that have other keys than these."""
+    keys = "|".join(map(re.escape, kept))
+    line = r"(?:\n(?:[ \t]*(?:#.*|\r)?\n)*\1(?: +[^\s#]|-(?= )).*)"
+    return re.compile(rf"\n( *)(?!(?:{keys}):)[\w./-]+:((?: .*|\r)?{line}+)")
+
+
+def can_fold(text: str) -> bool:
+    """Where a block scalar takes in what follows it, an edit there would change it unseen."""
+    return text.endswith("\n") and "|+" not in text and ">+" not in text
+
+
+def _placeholder(field: re.Match[str]) -> str:
+    value = field[2].rstrip("\r")
+    if len(value) < _SHORTEST:
+        return field[0]
+    head = field[0][: field.start(2) - field.start()]
+    return head + f" ${{{crc32(value.encode('utf-8', 'replace')):08x}}}".ljust(len(value), "x") + field[2][len(value) :]
+
+
+class FoldedDocument:
+    def __init__(self, text: str, start: int, neighbours: str, pattern: re.Pattern[str]) -> None:
+        """Raises `ParseError`, which says nothing about the text itself."""
+        self.text = text
+        self.start = start
+        self._neighbours = neighbours
+        self._pattern = pattern
+        self._parsed = Parsed(pattern.sub(_placeholder, text))
+        self.root = self._parsed.root
+
+    @property
+    def comments(self) -> list[str]:
+        return [self.text[start:end].rstrip() for start, end in self._parsed.comments]
+
+    def rewritten(self, root: Node) -> FoldedDocument:
+        lines = Lines(self.text, self.text, self._neighbours)
+        text = finished(lines, edits_for(lines, self._parsed, root))
+        return FoldedDocument(text, self.start, self._neighbours, self._pattern)
