@@ -81,7 +81,12 @@ def _outlook(engine: Engine, api_version: str, kind: str) -> _Outlook | None:
         written=f" {final} {rule.steps}".lower() if rule else "",
         repairs=repairs,
         folder=None if keys is None else folder(sorted({*_ALWAYS_READ, *keys})),
-        sought=tuple(map(re.compile, patterns_sought(rule.steps if rule else (Step("each", ".", when=r.old_body) for r in repairs)))),
+        sought=tuple(
+            map(
+                re.compile,
+                patterns_sought(rule.steps if rule else (Step("each", ".", when=r.old_body) for r in repairs)),
+            )
+        ),
     )
 
 
