@@ -69,8 +69,8 @@ def migrate(paths: list[Path], flags: Flags, report: Format | None, mode: Mode) 
         if is_filter:
             emit(sys.stdout, next((change.after or b"" for change in plans[0].changes if change.path == STDIN), piped))
     stream = sys.stderr if mode is Mode.DRY_RUN or (is_filter and mode is Mode.WRITE) else sys.stdout
-    rules = {name: rule for engine in engines for name, rule in engine.book.rules.items()}
-    emit(stream, render(report or engines[0].settings.format, _joined(plans), mode, root, rules, wants_colour(stream)))
+    books = [engine.book for engine in engines]
+    emit(stream, render(report or engines[0].settings.format, _joined(plans), mode, root, books, wants_colour(stream)))
     for failure in failures:
         complain(failure)
     codes = (exit_code(plan, mode, engine.settings.fail_on) for plan, engine in zip(plans, engines, strict=True))
