@@ -25,7 +25,8 @@ class Replacement(NamedTuple):
     text: str
 
 
-@dataclass(frozen=True, slots=True)
+# Neither of the next two is ever changed, but frozen classes are three times slower to make.
+@dataclass(slots=True, unsafe_hash=True)
 class Remark:
     """A finding that is not yet tied to a file: `position` is an offset into its document."""
 
@@ -46,7 +47,7 @@ class Remark:
         return not self.fixed and self.safety is not Safety.NOTE
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Finding:
     path: str
     line: int

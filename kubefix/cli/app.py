@@ -1,5 +1,6 @@
 """Puts the commands together, and turns failures into exit codes."""
 
+import gc
 import os
 import sys
 from typing import Annotated
@@ -39,6 +40,8 @@ def _root(
 
 
 def main(arguments: list[str] | None = None) -> None:
+    # Trees hold no cycles, and the collector's passes over them would take a tenth of a run.
+    gc.set_threshold(100_000, 50, 100)
     try:
         app(arguments, prog_name=program_name())
     except UsageError as error:

@@ -1,8 +1,8 @@
 """Evaluates the `if` and `unless` of a step."""
 
 import re
-from collections.abc import Callable, Iterator
-from functools import cache
+from collections.abc import Callable, Iterable
+from functools import cache, partial
 from typing import Any
 
 from kubefix.catalog.apis import parse_release
@@ -18,10 +18,8 @@ _TYPES = {"integer": int, "string": str, "boolean": bool}
 def holds(condition: Condition, node: Node, scope: Scope) -> bool:
     """Raises `Uncertain` if an expression decides it."""
     if isinstance(condition, list):
-        return _any(lambda each=each: holds(each, node, scope) for each in condition)
-    if len(condition) == 1:
-        return _holds_at(*next(iter(condition.items())), node, scope)
-    return not _any(lambda p=path, t=test: not _holds_at(p, t, node, scope) for path, test in condition.items())
+        return _any(holds, condition, node, scope)
+    return not _any(_fails, condition.items(), node, scope)
 
 
 def is_unset(node: Node | None) -> bool:
@@ -31,12 +29,12 @@ def is_unset(node: Node | None) -> bool:
     return node is None or (isinstance(node, Scalar) and node.value in (None, ""))
 
 
-def _any(questions: Iterator[Callable[[], bool]]) -> bool:
+def _any(question: Callable[..., bool], cases: Iterable[Any], *more: Any) -> bool:
     """One yes settles it, whatever the uncertain answers would be."""
     doubt = None
-    for question in questions:
+    for case in cases:
         try:
-            if question():
+            if question(case, *more):
                 return True
         except Uncertain as error:
             doubt = doubt or error
@@ -45,26 +43,27 @@ def _any(questions: Iterator[Callable[[], bool]]) -> bool:
     return False
 
 
-def _holds_at(text: str, test: Any, node: Node, scope: Scope) -> bool:
+def _fails(part: tuple[str, Any], node: Node, scope: Scope) -> bool:
     """A path through a list holds if it does for any item."""
-    if text.startswith("$") and not text.startswith(ROOT):
-        return _passes(test, Scalar(scope.variable(text[1:])), node, scope)
-    start = scope.root if text.startswith(ROOT) else node
-    many, rest = _split(text.removeprefix(ROOT))
-
-    def passes(parent: Node) -> bool:
-        entry = first(parent, rest)
-        return _passes(test, entry.value if entry else None, node, scope)
-
-    return _any(lambda entry=entry: passes(entry.value) for entry in select(start, many)) if many else passes(start)
+    text, test = part
+    if text[0] == "$" and not text.startswith(ROOT):
+        return not _passes(test, Scalar(scope.variable(text[1:])), node, scope)
+    start = scope.root if text[0] == "$" else node
+    items, rest = _at_last_wildcard(text)
+    parents = (entry.value for entry in select(start, items)) if items else (start,)
+    return not _any(_passes_under, parents, rest, test, node, scope)
 
 
 @cache
-def _split(text: str) -> tuple[Path, Path]:
-    """A path up to its last segment that names many entries, and the rest."""
-    path = parse_path(text)
-    end = max((index + 1 for index, segment in enumerate(path) if isinstance(segment, Items | Glob)), default=0)
-    return path[:end], path[end:]
+def _at_last_wildcard(text: str) -> tuple[Path, Path]:
+    path = parse_path(text.removeprefix(ROOT))
+    split = max((index + 1 for index, segment in enumerate(path) if isinstance(segment, Items | Glob)), default=0)
+    return path[:split], path[split:]
+
+
+def _passes_under(parent: Node, path: Path, test: Any, node: Node, scope: Scope) -> bool:
+    entry = first(parent, path)
+    return _passes(test, entry.value if entry else None, node, scope)
 
 
 def _passes(test: Any, found: Node | None, node: Node, scope: Scope) -> bool:
@@ -104,7 +103,7 @@ def _check(name: str, argument: Any, found: Node | None, node: Node, scope: Scop
         case "longer-than":
             return len(items) > int(argument)
         case "contains":
-            return _any(lambda item=item: _passes(argument, item, node, scope) for item in items)
+            return _any(partial(_passes, argument), items, node, scope)
         case "repeats":
             keys = [str(plain(entry.value)) for item in items for entry in select(item, parse_path(argument), True)]
             return len(set(keys)) < len(keys)

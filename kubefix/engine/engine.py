@@ -48,7 +48,7 @@ class Migration:
 
     @property
     def is_left(self) -> bool:
-        return any(not remark.fixed and remark.safety is not Safety.NOTE for remark in self.remarks)
+        return any(remark.is_left for remark in self.remarks)
 
 
 class Engine:
@@ -85,7 +85,8 @@ class Engine:
         result = self._examine(node, api_version, kind, context)
         name = text_at(node, "metadata", "name")
         subject = f"{kind}/{name}" if name else kind
-        return replace(result, remarks=tuple(replace(r, subject=subject) for r in dict.fromkeys(result.remarks)))
+        remarks = tuple(replace(remark, subject=subject) for remark in dict.fromkeys(result.remarks))
+        return Migration(result.node, remarks, result.route, result.doubt)
 
     def _examine(self, node: Mapping, api_version: str, kind: str, context: Context) -> Migration:
         verdict = self.naming.verdict(api_version, kind)
@@ -173,9 +174,8 @@ class Engine:
         for rule in self.book.field_rules(group, kind) if not result.is_left else ():
             if self._is_on(rule, context):
                 scope = _for_role(self.scope(rule, result.node), context.role)
-                edit = self._run(
-                    result.node, scope, Remark(rule.id, Safety.SAFE, rule.summary, position=scope.position)
-                )
+                headline = Remark(rule.id, Safety.SAFE, rule.summary, position=scope.position)
+                edit = self._run(result.node, scope, headline)
                 is_idle = edit.node is result.node and not edit.is_left
                 remarks = tuple(remark for remark in edit.remarks if remark.safety is Safety.NOTE or not is_idle)
                 result = replace(result, node=edit.node, remarks=result.remarks + remarks)
@@ -196,8 +196,9 @@ class Engine:
         notes = tuple(remark for remark in scope.remarks if remark.safety is Safety.NOTE)
         risks = [remark for remark in scope.remarks if remark.safety is Safety.UNSAFE]
         found = [remark for remark in scope.remarks if remark.safety is Safety.SAFE]
-        needs = max((remark.needs for remark in (headline, *found)), key=lambda text: parse_release(text) or (0, 0))
-        headline = replace(next((remark for remark in found if remark.message), headline), needs=needs)
+        if found:
+            needs = max((remark.needs for remark in (headline, *found)), key=lambda text: parse_release(text) or (0, 0))
+            headline = replace(next((remark for remark in found if remark.message), headline), needs=needs)
         if risks:
             headline = _because(headline, Safety.UNSAFE, risks)
             if not self.settings.allows_unsafe(scope.rule.id):
@@ -242,8 +243,8 @@ def _renamed(node: Mapping, key: str, name: str) -> Mapping:
 
 def _for_role(scope: Scope, role: Role) -> Scope:
     if role is Role.UNKNOWN and scope.rule.complete is not None:
-        return replace(scope, is_patch=not _holds(scope.rule.complete, scope, in_doubt=True))
-    return replace(scope, is_patch=role is Role.PATCH)
+        role = Role.OBJECT if _holds(scope.rule.complete, scope, in_doubt=True) else Role.PATCH
+    return replace(scope, is_patch=True) if role is Role.PATCH else scope
 
 
 def _holds(condition: Condition, scope: Scope, in_doubt: bool) -> bool:

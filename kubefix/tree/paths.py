@@ -107,7 +107,21 @@ def select(node: Node, path: Path, lenient: bool = False) -> Iterator[Entry]:
 
 
 def first(node: Node, path: Path, lenient: bool = False) -> Entry | None:
-    return next(select(node, path, lenient), None)
+    # Most paths are plain keys through plain mappings, and this is the engine's hottest spot.
+    entry, here = None, node
+    for key in path:
+        if type(here) is not Mapping or type(key) is not str:
+            return next(select(node, path, lenient), None)
+        entry = None
+        for each in here.entries:
+            if each.key == SPREAD:
+                return next(select(node, path, lenient), None)
+            if each.key == key:
+                entry = each
+        if entry is None:
+            return None
+        here = entry.value
+    return entry or Entry(None, node, node.start)
 
 
 def update(node: Node, path: Path, change: Callable[[Entry], Entry | None], lenient: bool = False) -> Node:
@@ -128,7 +142,9 @@ def update(node: Node, path: Path, change: Callable[[Entry], Entry | None], leni
             replaced[entry] = change(entry)
         else:
             replaced[entry] = entry.with_value(update(entry.value, path[1:], change, lenient))
-    return node.with_entries(kept for entry in node.entries if (kept := replaced.get(entry, entry)))
+    if all(new is old for old, new in replaced.items()):
+        return node
+    return node.with_entries([kept for entry in node.entries if (kept := replaced.get(entry, entry))])
 
 
 def remove(node: Node, path: Path, lenient: bool = False) -> Node:

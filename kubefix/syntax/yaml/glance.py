@@ -5,27 +5,30 @@ import re
 from _ruamel_yaml import CParser
 from ruamel.yaml.error import YAMLError
 
-_NAME = re.compile(
-    r"""\n(apiVersion|kind): +(["']?)([\w./-]+)\2 *(?: #.*)?\r?(?=\n(?![ \t]+[^\s#]|\s*\n[ \t]+[^\s#])|\Z)"""
-)
+_NAME_LINE = re.compile(r"""\n["']?(apiVersion|kind)["']? *:(.*(?:\s*\n[ \t]+[^\s#].*)?)""")
+_NAME = re.compile(r""" +(["']?)([\w./-]+)\1 *(?: #.*|\r)?""")
 # Escapes can hide a word. Aliases, templates and collections as keys are refused only once a tree is built.
-_NEEDS_A_TREE = re.compile(
-    r"\\[xuU\r\n]|[-:?,\[{] +(?:[*&!?][^\s]|\{\{)|[\[{,]\*|\n *(?:[\[{?]|- +[\[{?].*[\]}] *:)|[- ]{120}"
-)
-_MOST_BRACKETS = 120
+_NEEDS_A_TREE = {
+    "\\": re.compile(r"\\[xuU\r\n]"),
+    "*": re.compile(r"(?:[-:?\n] *|[\[{,]\s*)\*\S"),
+    "&": re.compile(r"[-:\n] *&\w"),
+    "!": re.compile(r"[-:\n] *!"),
+    "?": re.compile(r"\s\?\s"),
+    "{": re.compile(r"[-:\n] *\{\{|\n[ -]*\{.*\} *:"),
+    "[": re.compile(r"\n[ -]*\[.*\] *:"),
+    "- - ": re.compile(r"(?:- ){50}"),
+    " " * 100: re.compile(""),
+}
+_MOST_BRACKETS = 100
 
 
 def names_of(text: str) -> tuple[str, str] | None:
     """The apiVersion and the kind of a plainly written document."""
-    found = _NAME.findall("\n" + text)
-    names = {key: name for key, _, name in found}
-    is_repeated = any(len(re.findall(rf"""\n["']?{key}["']? *:""", "\n" + text)) > 1 for key in names)
-    if (
-        len(names) != 2
-        or is_repeated
-        or _NEEDS_A_TREE.search(text)
-        or text.count("[") + text.count("{") > _MOST_BRACKETS + text.count("\n")
-    ):
+    lines = _NAME_LINE.findall("\n" + text)
+    names = {key: name[2] for key, rest in lines if (name := _NAME.fullmatch(rest))}
+    if len(lines) != 2 or len(names) != 2 or text.count("[") + text.count("{") > _MOST_BRACKETS + text.count("\n"):
+        return None
+    if any(sign in text and pattern.search(text) for sign, pattern in _NEEDS_A_TREE.items()):
         return None
     return names["apiVersion"], names["kind"]
 
