@@ -55,6 +55,7 @@ def migrate(paths: list[Path], flags: Flags, report: Format | None, mode: Mode) 
     for path in paths:
         if not is_filter and not os.path.exists(path):  # noqa: PTH110 - Path raises for a name that is too long
             raise UsageError(f"{path}: no such file or folder.")
+    flags = {**flags, "format": report} if report else flags
     parts = [(_engine(config, flags), own) for config, own in _by_config(paths).items()]
     engines = [engine for engine, _ in parts]
     piped = sys.stdin.buffer.read() if is_filter else b""
@@ -70,7 +71,7 @@ def migrate(paths: list[Path], flags: Flags, report: Format | None, mode: Mode) 
             emit(sys.stdout, next((change.after or b"" for change in plans[0].changes if change.path == STDIN), piped))
     stream = sys.stderr if mode is Mode.DRY_RUN or (is_filter and mode is Mode.WRITE) else sys.stdout
     books = [engine.book for engine in engines]
-    emit(stream, render(report or engines[0].settings.format, _joined(plans), mode, root, books, wants_colour(stream)))
+    emit(stream, render(engines[0].settings.format, _joined(plans), mode, root, books, wants_colour(stream)))
     for failure in failures:
         complain(failure)
     codes = (exit_code(plan, mode, engine.settings.fail_on) for plan, engine in zip(plans, engines, strict=True))

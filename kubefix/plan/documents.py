@@ -34,12 +34,13 @@ class Rewrite:
     directives: Directives = field(default_factory=Directives)
     visits: list[Visit] = field(default_factory=list)
     remarks: list[Remark] = field(default_factory=list)  # about the document as a whole
+    shows_fix: bool = False
 
     def findings(self, source: Source) -> list[Finding]:
         start, old = self.document.start, self.document.text
         remarks = self.remarks + [remark for visit in self.visits for remark in visit.migration.remarks]
         fix = next((remark for remark in remarks if remark.fixed and self.text != old), None)
-        replacement = source.replacement(start, start + len(old), self.text) if fix else None
+        replacement = source.replacement(start, start + len(old), self.text) if fix and self.shows_fix else None
         return [source.finding(remark, start, replacement if remark is fix else None) for remark in remarks]
 
 
@@ -73,7 +74,7 @@ def rewrite_document(
     start = root or document.root
     above = header.comments if header and "kubefix:" in header.text else []
     directives, remarks = excuses(engine, "".join(above) + document.text, lambda: above + document.comments)
-    rewrite = Rewrite(document, document.text, document.root, directives)
+    rewrite = Rewrite(document, document.text, document.root, directives, shows_fix=engine.settings.shows_fixes)
     rewrite.remarks = [replace(remark, position=0) for remark in remarks] if above else remarks
     if directives.ignores_all:
         return replace(rewrite, text=written(document, start))

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from kubefix.plan.model import Source, Unreadable
-from kubefix.plan.walk import Found, find_files, git_root
+from kubefix.plan.walk import find_files, git_root
 from kubefix.syntax.document import ParseError
 from kubefix.syntax.yaml.document import read_yaml
 from kubefix.tree.nodes import Node, text_at
@@ -21,28 +21,29 @@ _FILES = (
 )
 
 
-def absolute(path: Path) -> Path:
-    return Path(os.path.abspath(path))  # noqa: PTH100 - links are not followed
+def absolute(path: Path | str) -> Path:
+    """The one name of a file, whichever link or relative path leads to it."""
+    return Path(os.path.realpath(path))
 
 
 def resolve(folder: Path, name: str | None) -> Path | None:
     """The file that a kustomization means by a name: for a folder, its kustomization. None if it is not local."""
     if not name or "\n" in name or "\0" in name:
         return None
-    path = absolute(folder / name)
-    return next((file for file in (path, *(path / each for each in NAMES)) if os.path.isfile(file)), None)  # noqa: PTH113 - never raises
+    files = (folder / name, *(folder / name / each for each in NAMES))
+    return next((absolute(file) for file in files if os.path.isfile(file)), None)  # noqa: PTH113 - never raises
 
 
 def strings(root: Node, path: str) -> Iterator[str]:
     return filter(None, (text_at(entry.value) for entry in select(root, parse_path(path), lenient=True)))
 
 
-def find_trees(found: Found) -> list[list[Path]]:
-    """Groups of absolute paths that hold at least one found file. They may reach beyond the found ones."""
-    given = {absolute(path) for path in found.files}
-    pending = [path for path in given if path.name in NAMES]
-    for scope in _scopes(given):
+def find_trees(files: list[Path]) -> list[list[Path]]:
+    """Groups of absolute paths that hold at least one of the files. They may reach beyond them."""
+    pending = [absolute(path) for path in files if path.name in NAMES]
+    for scope in _scopes({absolute(folder) for folder in {os.path.dirname(path) for path in files}}, bool(pending)):  # noqa: PTH120
         pending += (absolute(path) for path in find_files([scope], ()).files if path.name in NAMES)
+    given = set(map(absolute, files)) if pending else set()
     groups: dict[Path, set[Path]] = {}
     read: set[Path] = set()
     while pending:
@@ -58,14 +59,14 @@ def find_trees(found: Found) -> list[list[Path]]:
     return sorted(sorted(group) for group in distinct.values())
 
 
-def _scopes(given: set[Path]) -> list[Path]:
+def _scopes(folders: set[Path], has_kustomization: bool) -> list[Path]:
     """The repository, if an overlay outside the given files may use one of them."""
-    folder = Path(os.path.commonpath([path.parent for path in given])) if given else None
+    folder = Path(os.path.commonpath(folders)) if folders else None
     top = folder and (git_root(folder) or (Path.cwd() if folder.is_relative_to(Path.cwd()) else folder))
     if folder is None or top is None:
         return []
     above = (parent for parent in (folder, *folder.parents) if parent.is_relative_to(top))
-    return [top] if any(path.name in NAMES for path in given) or any(resolve(parent, ".") for parent in above) else []
+    return [top] if has_kustomization or any(resolve(parent, ".") for parent in above) else []
 
 
 def _referenced(path: Path) -> Iterator[Path]:
@@ -75,6 +76,6 @@ def _referenced(path: Path) -> Iterator[Path]:
         return
     names = (name for root in roots for field in (*RESOURCES, *_FILES) for name in strings(root, field))
     # A generator's file may be written `key=path`.
-    yield from filter(
-        None, (resolve(path.parent, name) or resolve(path.parent, name.partition("=")[2]) for name in names)
-    )
+    files = (resolve(path.parent, name) or resolve(path.parent, name.partition("=")[2]) for name in names)
+    repository = git_root(path.parent)
+    yield from (file for file in files if file and (repository is None or file.is_relative_to(repository)))

@@ -10,6 +10,7 @@ from typing import Any
 from kubefix.catalog.apis import KUBERNETES, group_of
 from kubefix.catalog.catalog import Catalog
 from kubefix.plan.model import Source, Unreadable
+from kubefix.plan.templates.layout import CHART_FILE
 from kubefix.syntax.document import ParseError
 from kubefix.syntax.template.evaluate import Evaluator, ValuePath
 from kubefix.syntax.template.structure import Block, Template
@@ -17,7 +18,6 @@ from kubefix.syntax.yaml.document import YamlDocument, read_yaml
 from kubefix.tree.nodes import Node, plain
 from kubefix.tree.paths import first
 
-CHART_FILE = "Chart.yaml"
 VALUES_FILE = "values.yaml"
 
 

@@ -31,9 +31,10 @@ class TemplateFile:
         findings: list[Finding] = []
         for draft in self.drafts:
             start, end, text = draft.explorer.start, draft.explorer.end, self.source.text
-            new = edited(text, draft.edits)
+            shows_fix = draft.edits and draft.explorer.engine.settings.shows_fixes
+            new = edited(text, draft.edits) if shows_fix else text
             replacement = (
-                self.source.replacement(start, end, new[start : end + len(new) - len(text)]) if draft.edits else None
+                self.source.replacement(start, end, new[start : end + len(new) - len(text)]) if shows_fix else None
             )
             fix = next((remark for remark in draft.remarks if remark.fixed), None)
             findings += (self.source.finding(r, start, replacement if r is fix else None) for r in draft.remarks)
