@@ -6,6 +6,7 @@ Without a folder it generates manifests. Of a folder it takes ten copies of the 
 kubectl-convert comes from PATH or from `.ci/tools`.
 """
 
+import compileall
 import os
 import shutil
 import subprocess
@@ -17,6 +18,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from manifests import custom_resource_definition, generate
+
+import kubefix
 
 KUBEFIX = [sys.executable, "-m", "kubefix"]
 TARGET = "--target=1.34"
@@ -74,6 +77,7 @@ def main() -> None:
         "-R",
         "-f",
     ]
+    compileall.compile_dir(Path(kubefix.__file__).parent, quiet=1)  # as an installation does
     texts = accepted(Path(sys.argv[1]), convert) if sys.argv[1:] else list(generate(570))
     dry_run: list[str | Path] = [*KUBEFIX, "rewrite", "--dry-run", TARGET]
     with tempfile.TemporaryDirectory() as scratch:

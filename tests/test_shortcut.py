@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from kubefix.engine.engine import Context
 from kubefix.plan import manifests
 from kubefix.plan.planner import build_engine
 from kubefix.plan.shortcut import shortcut
@@ -48,7 +49,7 @@ def test_the_shortcut_hides_nothing(options, tmp_path, monkeypatch):
     command = ["rewrite", "--dry-run", "--format=json", "--jobs=1", *options]
 
     quick = kubefix(*command, cwd=tmp_path)
-    monkeypatch.setattr(manifests, "shortcut", lambda *_: None)
+    monkeypatch.setattr(manifests, "shortcut", lambda *_: Context())
     full = kubefix(*command, cwd=tmp_path)
 
     assert quick.findings == full.findings

@@ -1,7 +1,8 @@
 """Derives from rules the words that they need and the keys that they read, so that most text need not be parsed."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from typing import Any, NamedTuple, TypeAlias
 
 from kubefix.engine.conditions import ROOT
@@ -39,20 +40,48 @@ def trigger_of(steps: Iterable[Step]) -> Trigger:
     return _any(_all([_condition(step.when), _verb(step)]) for step in steps)
 
 
-def keys_read(steps: Iterable[Step], conditions: list[Condition | None]) -> set[str] | None:
-    """More than all the keys that these look under. None if they may look under any without a sign of it."""
+class Keys(NamedTuple):
+    opened: set[str]  # more than all that steps and conditions look under
+    whole: set[str]  # those whose every field counts, as for a wildcard or a copy
+
+
+def keys_read(steps: Iterable[Step], conditions: list[Condition | None]) -> Keys | None:
+    """None if these may look under any key without a sign of it."""
     flat = list(all_steps(steps))
-    tests = str([*conditions, *(step.when for step in flat), *(step.unless for step in flat)])
-    wild = (step for step in flat if "*" in str([*as_tuple(step.argument), *_paths(step.when), *_paths(step.unless)]))
-    # Some tests and verbs see a field whole, and a note passes over an expression.
-    if (
-        re.search("same-as|repeats", tests)
-        or any(step.verb not in (*_EDITS, *_REMARKS) for step in flat)
-        or any(inner.verb == "note" for step in wild for inner in all_steps([step]))
-    ):
+    tests = [*conditions, *(step.when for step in flat), *(step.unless for step in flat)]
+    if re.search("same-as|repeats", str(tests)) or any(step.verb not in (*_EDITS, *_REMARKS) for step in flat):
         return None
-    text = tests + str([step.argument for step in flat if step.verb in _EDITS])
-    return {*re.findall(r"[\w/-]+", text), *re.findall(r'"([^"]+)"', text)}
+    text = str([tests, [step.argument for step in flat if step.verb in _EDITS]])
+    keys = Keys({*re.findall(r"[\w/-]+", text), *re.findall(r'"([^"]+)"', text)}, set())
+    parents = [key for condition in conditions for path in _paths(condition) for key in _whole_parents(path, [""])]
+    keys.whole.update(parents, _whole_keys(steps, [""]))
+    return None if "" in keys.whole else keys
+
+
+def _whole_keys(steps: Iterable[Step], here: list[str]) -> Iterator[str]:
+    """`here` are the keys under which the steps may run. The object itself has the empty key."""
+    for step in steps:
+        argument = step.argument if isinstance(step.argument, dict) else {}
+        own = as_tuple(step.argument) if step.verb in ("each", "drop") else as_tuple(argument.get("path"))
+        for path in (*own, *_paths(step.when), *_paths(step.unless)):
+            yield from _whole_parents(path, here)
+        for path in as_tuple(argument.get("copy") or argument.get("from")):
+            yield from _last_keys(path, here)
+        inside = [key for path in own for key in _last_keys(path, here)] if step.verb == "each" else here
+        yield from _whole_keys(step.steps, inside)
+        yield from _whole_keys(step.then, here)
+
+
+def _whole_parents(path: str, here: list[str]) -> list[str]:
+    return _last_keys(path, here) if "*" in path else []
+
+
+def _last_keys(path: str, here: list[str]) -> list[str]:
+    """The key before a path's first wildcard, or else its last."""
+    segments = takewhile(lambda segment: not isinstance(segment, Glob), parse_path(path.removeprefix(ROOT)))
+    return [segment for segment in segments if isinstance(segment, str)][-1:] or (
+        [""] if path.startswith(ROOT) else here
+    )
 
 
 def patterns_sought(steps: Iterable[Step]) -> list[str]:

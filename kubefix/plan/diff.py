@@ -1,6 +1,7 @@
 """Shows changes as a unified diff that `git apply` takes."""
 
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -31,7 +32,7 @@ def unified_diff(change: Change, root: Path) -> bytes:
 
 def _lines(data: bytes | None) -> tuple[bytes, ...]:
     *lines, last = (data or b"").split(b"\n")
-    return (*(line + b"\n" for line in lines), *([last + b"\n\\ No newline at end of file\n"] if last else []))
+    return (*[line + b"\n" for line in lines], *([last + b"\n\\ No newline at end of file\n"] if last else []))
 
 
 def _neighbours(gaps: Iterator[Gap]) -> Iterator[list[Gap]]:
@@ -65,5 +66,7 @@ def _range(start: int, end: int) -> bytes:
 
 
 def _quoted(name: bytes) -> bytes:
+    if not re.search(rb'[^ -~]|["\\]', name):
+        return name
     escaped = b"".join(_ESCAPES.get(b, bytes([b]) if 0x20 <= b < 0x7F else b"\\%03o" % b) for b in name)
-    return name if escaped == name else b'"%s"' % escaped
+    return b'"%s"' % escaped

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from kubefix.engine.engine import Engine
+from kubefix.engine.engine import Context, Engine
 from kubefix.plan.aside import Shelf, set_aside
 from kubefix.plan.documents import Migrate, Rewrite, rewrite_document
 from kubefix.plan.model import Outcome, Source, unreadable_remark
@@ -14,6 +14,7 @@ from kubefix.syntax.template.actions import Dialect, dialect_of
 from kubefix.syntax.text import Edit, apply_edits
 from kubefix.syntax.yaml.document import YamlDocument, document_spans, read_json, read_yaml
 
+_JSON_START = re.compile(r'\s*\{\s*"')
 _API_VERSION_KEY = re.compile(r"\bapiVersion\b")
 
 
@@ -33,7 +34,7 @@ def read_documents(source: Source) -> Iterator[YamlDocument]:
 
 def _may_be_json(source: Source) -> bool:
     """kubectl takes any file for JSON that starts like it."""
-    return re.match(r'\s*\{\s*"', source.text) is not None or source.path.suffix.lower() == ".json"
+    return _JSON_START.match(source.text) is not None or source.path.name.lower().endswith(".json")
 
 
 def rewrite_documents(engine: Engine, source: Source) -> list[Rewrite]:
@@ -58,10 +59,10 @@ def _rewrite_busy(engine: Engine, text: str) -> Iterator[Rewrite]:
     entries = 0
     for start, end in document_spans(text):
         quick = shortcut(engine, text, start, end)
-        if quick is None:
+        if isinstance(quick, Context):
             document = YamlDocument(text[start:end], start, text, entries)
             entries = document.parsed.entries
-            quick = [rewrite_document(engine, document, migrate=_migration_for(document))]
+            quick = [rewrite_document(engine, document, quick, migrate=_migration_for(document))]
         yield from quick
 
 

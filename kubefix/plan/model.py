@@ -71,7 +71,7 @@ class Source:
     @classmethod
     def read(cls, path: Path) -> Source:
         try:
-            with path.open("rb") as file:
+            with path.open("rb", buffering=0) as file:
                 if os.fstat(file.fileno()).st_size <= MAX_FILE_BYTES:
                     return cls(path, file.read())
                 head = file.read(_HEAD_BYTES)

@@ -12,14 +12,15 @@ from kubefix.engine.conditions import holds
 from kubefix.engine.engine import Context, Engine
 from kubefix.engine.triggers import Trigger, is_triggered, keys_read, patterns_sought, trigger_of
 from kubefix.plan.documents import Rewrite, rewrite_document
-from kubefix.rulebook.model import Rule, Step
+from kubefix.rulebook.model import Rule, Step, all_steps
 from kubefix.syntax.document import ParseError
 from kubefix.syntax.yaml.folded import FoldedDocument, can_fold, folder
 from kubefix.syntax.yaml.glance import is_well_formed, names_of
 from kubefix.tree.nodes import Mapping
 from kubefix.tree.paths import Uncertain
 
-_ALWAYS_READ = ("apiVersion", "kind", "metadata", "name", "sops", "mac")
+_NAMES = ("apiVersion", "kind")
+_READ_IN_A_CONVERSION = (*_NAMES, "metadata", "name", "sops", "mac")
 
 
 @dataclass(frozen=True)
@@ -27,8 +28,8 @@ class _Outlook:
     """What may happen to objects of one apiVersion and kind."""
 
     converts: bool
-    context: Context  # without the field rules
-    trigger: Trigger  # of the field rules
+    triggers: dict[str, Trigger]  # of the field rules, in the order in which they run
+    words: dict[str, str]  # that each of them may write
     written: str  # the words that a conversion may add
     repairs: tuple[Rule, ...]
     folder: re.Pattern[str] | None
@@ -38,30 +39,38 @@ class _Outlook:
 _outlooks: WeakKeyDictionary[Engine, dict[tuple[str, str], _Outlook | None]] = WeakKeyDictionary()
 
 
-def shortcut(engine: Engine, file: str, start: int, end: int) -> list[Rewrite] | None:
-    """The result for the document at a span of a file: none at all, or one. None if it needs the full path."""
+def shortcut(engine: Engine, file: str, start: int, end: int) -> list[Rewrite] | Context:
+    """The result for the document at a span of a file: none at all, or one. Or else the context for the full path."""
     text = file[start:end]
     names = names_of(text) if "patches" not in text else None
     known = _outlooks.setdefault(engine, {})
     if names and names not in known:
         known[names] = _outlook(engine, *names)
     outlook = names and known[names]
-    if not outlook or is_triggered(outlook.trigger, text.lower() + outlook.written):
-        return None
+    if not outlook:
+        return Context()
+    words = text.lower() + outlook.written
+    idle = set()
+    for rule, trigger in outlook.triggers.items():
+        if is_triggered(trigger, words):
+            words += outlook.words[rule]
+        else:
+            idle.add(rule)
+    context = Context(ignored=frozenset(idle))
+    if len(idle) < len(outlook.triggers) or not is_well_formed(text):
+        return context
     if not outlook.converts and not outlook.repairs:
-        return [] if is_well_formed(text) else None
-    if outlook.folder is None or not can_fold(text) or not is_well_formed(text):
-        return None
-    if any(pattern.search(text) for pattern in outlook.sought):
-        return None
+        return []
+    if outlook.folder is None or not can_fold(text) or any(pattern.search(text) for pattern in outlook.sought):
+        return context
     try:
         document = FoldedDocument(text, start, file, outlook.folder)
         if not outlook.converts:
-            return None if any(_old_bodies(engine, outlook, document)) else []
+            return context if any(_old_bodies(engine, outlook, document)) else []
     except (ParseError, Uncertain):
-        return None
-    rewrite = rewrite_document(engine, document, outlook.context)
-    return None if any(visit.migration.is_left for visit in rewrite.visits) else [rewrite]
+        return context
+    rewrite = rewrite_document(engine, document, context)
+    return context if any(visit.migration.is_left for visit in rewrite.visits) else [rewrite]
 
 
 def _outlook(engine: Engine, api_version: str, kind: str) -> _Outlook | None:
@@ -70,24 +79,26 @@ def _outlook(engine: Engine, api_version: str, kind: str) -> _Outlook | None:
     if holds_others or not (engine.is_quiet(api_version, kind) or (route and route.rule and route.destination)):
         return None
     final, final_kind = (route.destination, route.kind) if route else (api_version, kind)
-    rules = [rule for rule in engine.book.field_rules(group_of(final), final_kind) if engine.router.is_on(rule)]
+    field_rules = list(filter(engine.router.is_on, engine.book.field_rules(group_of(final), final_kind)))
     repairs = tuple(engine.book.repairs(api_version, kind))
     rule = route.rule if route else None
-    keys = keys_read(rule.steps, [rule.complete]) if rule else keys_read((), [each.old_body for each in repairs])
+    steps = rule.steps if rule else [Step("each", ".", when=repair.old_body) for repair in repairs]
+    keys = keys_read(steps, [rule.complete] if rule else [])
     return _Outlook(
         converts=rule is not None,
-        context=Context(ignored=frozenset(each.id for each in rules)),
-        trigger=trigger_of(step for each in rules for step in each.steps),
-        written=f" {final} {rule.steps}".lower() if rule else "",
+        triggers={each.id: trigger_of(each.steps) for each in field_rules},
+        words={each.id: _words_of(each) for each in field_rules},
+        written=" ".join((final, *map(_words_of, [rule] if rule else repairs))),
         repairs=repairs,
-        folder=None if keys is None else folder(sorted({*_ALWAYS_READ, *keys})),
-        sought=tuple(
-            map(
-                re.compile,
-                patterns_sought(rule.steps if rule else (Step("each", ".", when=r.old_body) for r in repairs)),
-            )
-        ),
+        folder=keys and folder(keys.opened.union(_READ_IN_A_CONVERSION if rule else _NAMES), keys.whole),
+        sought=tuple(map(re.compile, patterns_sought(steps))),
     )
+
+
+def _words_of(rule: Rule) -> str:
+    """More than all the words that a rule may write, which later rules then meet."""
+    writing = (step for step in all_steps(rule.steps) if step.verb not in ("each", "note", "unsafe", "manual"))
+    return " " + str([step.argument for step in writing]).lower()
 
 
 def _old_bodies(engine: Engine, outlook: _Outlook, document: FoldedDocument) -> Iterator[bool]:

@@ -46,6 +46,7 @@ def verified_text(document: Document, root: Node) -> str:
         raise Unwritable(f"the edited text does not parse ({error})") from error
     if not same(result.root, root):
         raise Unwritable("the edited text does not read back as the converted object")
-    if Counter(document.comments) - Counter(result.comments):
+    before, after = document.comments, result.comments
+    if before != after and Counter(before) - Counter(after):
         raise Unwritable("the edit would lose a comment")
     return result.text

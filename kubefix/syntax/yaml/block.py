@@ -142,7 +142,8 @@ class Layout:
         if isinstance(node, Opaque):
             return node.text
         properties, old = split_properties(replaced)
-        block = literal(node.value, " " * (len(prefix) + self.lines.step), self.lines.newline)
+        is_long = "\n" in str(node.value)
+        block = is_long and literal(node.value, " " * (len(prefix) + self.lines.step), self.lines.newline)
         return properties + (block or spell(node.value, old))
 
     def _moved(self, node: Scalar | Opaque, text: str, prefix: str) -> str:

@@ -12,6 +12,7 @@ from kubefix.syntax.yaml.block import Layout, Piece
 from kubefix.syntax.yaml.lines import Lines
 from kubefix.syntax.yaml.literals import BLOCK_SCALAR
 from kubefix.syntax.yaml.parse import Parsed
+from kubefix.syntax.yaml.scalars import spell
 from kubefix.syntax.yaml.sharing import as_spelled
 from kubefix.syntax.yaml.splice import splice
 from kubefix.tree.nodes import Collection, Mapping, Node, Scalar, same
@@ -19,6 +20,7 @@ from kubefix.tree.nodes import Collection, Mapping, Node, Scalar, same
 # As in kubectl, a marker at the start of a line ends a document whatever stands before it.
 _MARKER = re.compile(r"^\ufeff?(?:(?:%[A-Z][^\n]*\n(?:#[^\n]*\n)*){0,9}(---)|\.\.\.)(?=\s|\Z)", re.MULTILINE)
 _BYTE_ORDER_MARK = re.compile(r"(?:---[ \t]*\r?\n)?\ufeff")
+_WORD = re.compile(r"[\w./-]+")
 _SPACE = re.compile(r"\s*")
 
 
@@ -68,6 +70,8 @@ class YamlDocument:
 
 def edits_for(lines: Lines, parsed: Parsed, root: Node, taken: list[Piece] | None = None) -> list[Edit]:
     """The edits to `lines.text` that make it hold `root`."""
+    if (swaps := _swapped_words(lines, parsed, root)) is not None:
+        return swaps
     old, root = parsed.root, as_spelled(root, parsed)
     layout = Layout(lines, parsed, root)
     if not isinstance(old, Collection) or not isinstance(root, Collection):
@@ -80,6 +84,27 @@ def edits_for(lines: Lines, parsed: Parsed, root: Node, taken: list[Piece] | Non
     return splice(layout, start, next_line(lines.text, old.end - 1), taken)
 
 
+def _swapped_words(lines: Lines, parsed: Parsed, root: Node) -> list[Edit] | None:
+    """The edits if only plain words at the top level change, as for most objects. It saves laying the document out."""
+    old = parsed.root
+    if not isinstance(old, Mapping) or not isinstance(root, Mapping) or len(old.entries) != len(root.entries):
+        return None
+    if parsed.anchored or parsed.as_written or old in parsed.in_flow:
+        return None
+    edits = []
+    for before, after in zip(old.entries, root.entries, strict=True):
+        if after is before:
+            continue
+        word, new = lines.text[before.value_start : before.end], after.value
+        is_swap = after.origin is before and after.key == before.key and isinstance(before.value, Scalar)
+        if not (is_swap and isinstance(new, Scalar) and _WORD.fullmatch(word) and _WORD.fullmatch(str(new.value))):
+            return None
+        start, end = line_start(lines.text, before.value_start), next_line(lines.text, before.end)
+        line = lines.text[start : before.value_start] + spell(new.value) + lines.text[before.end : end]
+        edits.append(Edit(start, end, line))
+    return edits
+
+
 def finished(lines: Lines, edits: list[Edit]) -> str:
     text = apply_edits(lines.text, edits)
     return text if lines.is_terminated else text.rstrip("\r\n")
@@ -88,7 +113,7 @@ def finished(lines: Lines, edits: list[Edit]) -> str:
 def document_spans(text: str) -> Iterator[tuple[int, int]]:
     """Where each document of a YAML stream starts and ends. A `---` line belongs to the one that it opens."""
     start = 0
-    for marker in _MARKER.finditer(text):
+    for marker in _MARKER.finditer(text) if "---" in text or "..." in text else ():
         end = marker.start() if marker[1] else next_line(text, marker.start())
         if end > start:
             yield _after_mark(text, start), end

@@ -1,7 +1,7 @@
 """A YAML document that is parsed without the fields which no rule will open, such as a container's `env`.
 
-To the parser, each such field is a placeholder of the same length that holds a digest of its text. A rule that
-looks inside after all meets an expression, and an edit that changes the text changes the digest.
+To the parser, each run of such fields is one placeholder of the same length, which holds a digest of the text.
+A rule that looks inside after all meets an expression, and an edit that changes the text changes the digest.
 """
 
 from __future__ import annotations
@@ -16,13 +16,15 @@ from kubefix.syntax.yaml.parse import Parsed
 from kubefix.tree.nodes import Node
 
 _SHORTEST = len(" ${12345678}")
+_GAP = r"\n(?:[ \t]*(?:#.*|\r)?\n)*"
 
 
-def folder(kept: Iterable[str]) -> re.Pattern[str]:
-    """A pattern for the fields of several lines that have other keys than these."""
-    keys = "|".join(map(re.escape, kept))
-    line = r"(?:\n(?:[ \t]*(?:#.*|\r)?\n)*\1(?: +[^\s#]|-(?= )).*)"
-    return re.compile(rf"\n( *)(?!(?:{keys}):)[\w./-]+:((?: .*|\r)?{line}+)")
+def folder(opened: Iterable[str], whole: Iterable[str]) -> re.Pattern[str]:
+    """A pattern for each run of fields with other keys than the `opened` ones, unless it is under a `whole` one."""
+    open_keys, whole_keys = ("|".join(map(re.escape, sorted(keys))) or "(?!)" for keys in (opened, whole))
+    key = rf"(?!(?:{open_keys}):)[\w./-]+:"
+    value = rf"(?: .*|\r)?(?:{_GAP}\1(?: +[^\s#]|-(?= )).*)*"
+    return re.compile(rf"\n( *)(?:(?:- +)*(?:{whole_keys}):{value}|{key}({value}(?:{_GAP}\1{key}{value})*))")
 
 
 def can_fold(text: str) -> bool:
@@ -31,8 +33,8 @@ def can_fold(text: str) -> bool:
 
 
 def _placeholder(field: re.Match[str]) -> str:
-    value = field[2].rstrip("\r")
-    if len(value) < _SHORTEST:
+    value = (field[2] or "").rstrip("\r")
+    if len(value) < _SHORTEST or "\n" not in value:
         return field[0]
     head = field[0][: field.start(2) - field.start()]
     return head + f" ${{{crc32(value.encode('utf-8', 'replace')):08x}}}".ljust(len(value), "x") + field[2][len(value) :]
