@@ -34,9 +34,8 @@ def names_of(text: str) -> tuple[str, str] | None:
 
 
 def is_well_formed(text: str) -> bool:
-    parser = CParser(text)
     try:
-        parser.raw_parse()
+        CParser(text).raw_parse()
     except (YAMLError, UnicodeError):
         return False
     return True
