@@ -3,10 +3,12 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from traceback import extract_tb
 
 from kubefix.catalog.catalog import build_catalog
 from kubefix.catalog.local import LocalCrds
 from kubefix.engine.engine import Engine
+from kubefix.errors import UsageError
 from kubefix.findings import Finding
 from kubefix.plan.aside import STDIN, Shelf
 from kubefix.plan.manifests import plan_manifest
@@ -17,6 +19,7 @@ from kubefix.plan.walk import find_files
 from kubefix.rulebook.load import load_rulebook
 from kubefix.settings import Settings
 
+INTERNAL_ERROR = "kubefix has a bug"
 Progress = Callable[[int, int], None]  # units done, units in all
 _UNITS_PER_PROCESS = 100  # below this, starting a process costs more than it saves
 _worker_engine: Engine | None = None
@@ -46,7 +49,7 @@ def make_plan(engine: Engine, paths: Iterable[Path], progress: Progress | None =
     for done, (unit, outcome) in enumerate(zip(units, _outcomes(engine, units), strict=True), start=1):
         if any(change.before is None for change in outcome.changes):
             # New files need their names from one shelf, in a fixed order.
-            outcome = unit.planner(engine, unit, shelf)
+            outcome = _plan_unit(engine, unit, shelf)
         outcomes.append(outcome)
         if progress:
             progress(done, len(units))
@@ -90,8 +93,15 @@ def _outcomes(engine: Engine, units: list[Unit]) -> Iterator[Outcome]:
         yield from pool.map(_work, units, chunksize=max(1, min(64, len(units) // (8 * processes))))
 
 
-def _plan_unit(engine: Engine, unit: Unit) -> Outcome:
-    return unit.planner(engine, unit, Shelf(engine.settings.psp_dir))
+def _plan_unit(engine: Engine, unit: Unit, shelf: Shelf | None = None) -> Outcome:
+    try:
+        return unit.planner(engine, unit, shelf or Shelf(engine.settings.psp_dir))
+    except UsageError:
+        raise
+    except Exception as error:  # one odd file must not end a run over thousands
+        place = extract_tb(error.__traceback__)[-1]
+        cause = f"{INTERNAL_ERROR} ({type(error).__name__} at {Path(place.filename).name}:{place.lineno})"
+        return unreadable(unit.files[0], cause + ", here or in a file that changes with this one")
 
 
 def _start_worker(engine: Engine) -> None:

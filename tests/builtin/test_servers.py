@@ -44,8 +44,9 @@ def conversions():
         (f"{case}/{name}", case.before.get(name, b""), data)
         for folder in ("builtin", "field-reports", "founding/1-psp-bundle")
         for case in cases(folder)
+        if not any(name.endswith(("Chart.yaml", "kustomization.yaml")) for name in case.before)
         for name, data in case.after.items()
-        if name.endswith(".yaml") and not name.endswith("kustomization.yaml") and b"{{" not in data
+        if name.endswith(".yaml")
     ]
     rules = (rule for rule in load_rulebook().rules.values() if rule.project == "kubernetes" and rule.destinations)
     pairs += ((rule.id, rule.example.before, rule.example.after) for rule in rules)

@@ -9,6 +9,7 @@ from pathlib import Path
 from textwrap import dedent
 
 from kubefix.cli import main
+from kubefix.plan.planner import INTERNAL_ERROR
 
 ROOT = Path(__file__).parents[2]
 
@@ -37,7 +38,7 @@ class Result:
         return self.report["findings"]
 
 
-def kubefix(*arguments, cwd=".", stdin=b""):
+def kubefix(*arguments, cwd=".", stdin=b"", may_crash=False):
     stdin = stdin.encode() if isinstance(stdin, str) else stdin
     streams = [io.TextIOWrapper(io.BytesIO(data), "utf-8", write_through=True) for data in (stdin, b"", b"")]
     saved = sys.stdin, sys.stdout, sys.stderr
@@ -50,7 +51,10 @@ def kubefix(*arguments, cwd=".", stdin=b""):
         code = stop.code or 0
     finally:
         sys.stdin, sys.stdout, sys.stderr = saved
-    return Result(code, streams[1].buffer.getvalue(), streams[2].buffer.getvalue())
+    result = Result(code, streams[1].buffer.getvalue(), streams[2].buffer.getvalue())
+    # A run survives a crash in one file, which must still fail the test.
+    assert may_crash or INTERNAL_ERROR.encode() not in result.stdout + result.stderr, result.stdout + result.stderr
+    return result
 
 
 def write_tree(folder, files):
