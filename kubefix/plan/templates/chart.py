@@ -12,7 +12,8 @@ from kubefix.catalog.catalog import Catalog
 from kubefix.plan.model import Source, Unreadable
 from kubefix.plan.templates.layout import CHART_FILE
 from kubefix.syntax.document import ParseError
-from kubefix.syntax.template.evaluate import Evaluator, ValuePath
+from kubefix.syntax.template.evaluate import Evaluator
+from kubefix.syntax.template.scopes import ValuePath
 from kubefix.syntax.template.structure import Block, Template
 from kubefix.syntax.yaml.document import YamlDocument, read_yaml
 from kubefix.tree.nodes import Node, plain

@@ -16,8 +16,8 @@ from kubefix.plan.templates.variants import Explorer
 from kubefix.plan.templates.versions import Definitions, add_definitions, changes_body, computed, other_branches
 from kubefix.plan.unit import Unit
 from kubefix.syntax.document import ParseError, Unwritable
-from kubefix.syntax.template.evaluate import ValuePath
 from kubefix.syntax.template.masks import Mask
+from kubefix.syntax.template.scopes import ValuePath
 from kubefix.syntax.text import Edit
 from kubefix.syntax.yaml.document import document_spans
 from kubefix.tree.nodes import Node, text_at

@@ -10,10 +10,11 @@ from textwrap import dedent
 from kubefix.plan.templates.chart import Chart
 from kubefix.syntax.document import ParseError
 from kubefix.syntax.template.actions import Action
-from kubefix.syntax.template.evaluate import UNKNOWN_TEXT, ValuePath
+from kubefix.syntax.template.evaluate import UNKNOWN_TEXT
 from kubefix.syntax.template.expressions import Call, Expression, Unknown, parse
 from kubefix.syntax.template.masks import Hole, Mask
 from kubefix.syntax.template.merge import Test
+from kubefix.syntax.template.scopes import ValuePath
 from kubefix.syntax.template.structure import condition
 from kubefix.syntax.text import Edit, apply_edits
 from kubefix.syntax.yaml.parse import Parsed

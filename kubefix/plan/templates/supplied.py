@@ -11,10 +11,10 @@ from textwrap import indent
 from kubefix.plan.templates.samples import Sampler
 from kubefix.plan.templates.variants import Variant
 from kubefix.syntax.document import Unwritable
-from kubefix.syntax.template.evaluate import ValuePath
 from kubefix.syntax.template.functions import to_yaml
 from kubefix.syntax.template.masks import INDENT_CALL, Hole
 from kubefix.syntax.template.merge import conditional
+from kubefix.syntax.template.scopes import ValuePath
 from kubefix.syntax.template.structure import condition
 from kubefix.syntax.text import Edit, line_start, newline_of, next_line
 from kubefix.tree.nodes import Collection, Mapping, Node, Opaque, plain, same

@@ -12,7 +12,7 @@ from kubefix.plan.templates.document import Draft
 from kubefix.plan.templates.nested import map_nested, rewrite_strings
 from kubefix.plan.templates.supplied import changed_samples, with_value
 from kubefix.syntax.document import ParseError, Unwritable, verified_text
-from kubefix.syntax.template.evaluate import ValuePath
+from kubefix.syntax.template.scopes import ValuePath
 from kubefix.syntax.text import Edit, apply_edits
 from kubefix.syntax.yaml.document import YamlDocument, read_yaml
 from kubefix.tree.nodes import Node, Sequence

@@ -12,7 +12,7 @@ from kubefix.catalog.apis import version_of
 from kubefix.plan.templates.chart import Chart
 from kubefix.plan.templates.document import Draft
 from kubefix.syntax.template.actions import Does
-from kubefix.syntax.template.evaluate import ValuePath
+from kubefix.syntax.template.scopes import ValuePath
 from kubefix.syntax.text import Edit
 from kubefix.tree.nodes import Mapping, Node, Opaque, Scalar, same, text_at
 

@@ -29,17 +29,28 @@ class Action:
     does: Does
     word: str = ""  # if, with, range or define; for a branch, if or with, or nothing after a bare else
     code: str = ""  # what follows the word
-    trims_left: bool = False
-    trims_right: bool = False
 
 
 _GO_BODY = re.compile(r"""\s*/\*.*?\*/\s*-?\}\}|(?:[^"`}]|"(?:[^"\\\n]|\\.)*+"|`[^`]*+`|\}(?!\}))*+\}\}""", re.DOTALL)
 _GO_WORD = re.compile(r"(else\s+if|else\s+with|else|if|with|range|define|block|end)\b\s*(.*)", re.DOTALL)
 _GO_SILENT = re.compile(r"/\*|\$\w*\s*:?=|(fail|break|continue)\b|$")
 _JINJA_OPENING = re.compile(r"\{[{%#]")
-_JINJA_BLOCKS = {"if": "if", "for": "range", "macro": "define"}
 _YTT = re.compile(r"#@ +([^\r\n]*[^\s])")
-_YTT_BLOCKS = {"if": "if", "for": "range", "def": "define"}
+
+# What the first word of a statement does, and what a Go template calls that.
+_PYTHON_WORDS = {
+    "if": (Does.OPEN, "if"),
+    "for": (Does.OPEN, "range"),
+    "elif": (Does.BRANCH, "if"),
+    "else": (Does.BRANCH, ""),
+}
+_JINJA_WORDS = {
+    **_PYTHON_WORDS,
+    "macro": (Does.OPEN, "define"),
+    "include": (Does.OUTPUT, ""),
+    **dict.fromkeys(("endif", "endfor", "endmacro"), (Does.CLOSE, "")),
+}
+_YTT_WORDS = {**_PYTHON_WORDS, "def": (Does.OPEN, "define"), "end": (Does.CLOSE, "")}
 
 
 def dialect_of(text: str) -> Dialect | None:
@@ -64,13 +75,17 @@ def _go(text: str) -> Iterator[Action]:
             raise ParseError("a template action is never closed", start)
         end = body.end()
         trims_right = re.search(r"\s-\}\}\Z", body[0][-4:]) is not None
-        code = body[0][: -2 - trims_right].strip()
-        does, word = Does.NOTHING if _GO_SILENT.match(code) else Does.OUTPUT, ""
-        if control := _GO_WORD.fullmatch(code):
-            first, *rest = control[1].split()
-            does = {"else": Does.BRANCH, "end": Does.CLOSE}.get(first, Does.OPEN)
-            word, code = "".join(rest) if first == "else" else first.replace("block", "with"), control[2]
-        yield Action(start, end, does, word, code, trims_left, trims_right)
+        yield _go_action(start, end, body[0].removesuffix("-}}" if trims_right else "}}").strip())
+
+
+def _go_action(start: int, end: int, code: str) -> Action:
+    control = _GO_WORD.fullmatch(code)
+    if control is None:
+        return Action(start, end, Does.NOTHING if _GO_SILENT.match(code) else Does.OUTPUT, code=code)
+    word, rest = control.groups()
+    if word.startswith("else"):
+        return Action(start, end, Does.BRANCH, word.removeprefix("else").strip(), rest)
+    return Action(start, end, Does.CLOSE if word == "end" else Does.OPEN, "with" if word == "block" else word, rest)
 
 
 def _jinja(text: str) -> Iterator[Action]:
@@ -82,7 +97,7 @@ def _jinja(text: str) -> Iterator[Action]:
             raise ParseError("a template expression is never closed", start)
         code = text[start + 2 : end - 2].strip("-+ \t\r\n")
         if sign == "%":
-            yield _statement(start, end, code, _JINJA_BLOCKS, ("endif", "endfor", "endmacro"), ("include",))
+            yield _statement(start, end, code, _JINJA_WORDS)
         else:
             yield Action(start, end, Does.OUTPUT if sign == "{" else Does.NOTHING, code=code)
 
@@ -93,17 +108,10 @@ def _ytt(text: str) -> Iterator[Action]:
         if before.endswith((":", "-")):
             yield Action(match.start(), match.end(), Does.OUTPUT, code=match[1])
         elif not before and "/end" not in match[1].split()[0]:  # `if/end` travels with its field, as a comment
-            yield _statement(match.start(), match.end(), match[1].removesuffix(":"), _YTT_BLOCKS, ("end",), ())
+            yield _statement(match.start(), match.end(), match[1].removesuffix(":"), _YTT_WORDS)
 
 
-def _statement(
-    start: int, end: int, code: str, blocks: dict[str, str], closers: tuple[str, ...], outputs: tuple[str, ...]
-) -> Action:
-    word, rest = [*code.split(None, 1), "", ""][:2]
-    if word in blocks:
-        return Action(start, end, Does.OPEN, blocks[word], rest)
-    if word in ("elif", "else"):
-        return Action(start, end, Does.BRANCH, "if" * (word == "elif"), rest)
-    return Action(
-        start, end, Does.CLOSE if word in closers else Does.OUTPUT if word in outputs else Does.NOTHING, code=code
-    )
+def _statement(start: int, end: int, code: str, words: dict[str, tuple[Does, str]]) -> Action:
+    first, rest = [*code.split(None, 1), "", ""][:2]
+    does, word = words.get(first, (Does.NOTHING, ""))
+    return Action(start, end, does, word, rest if does in (Does.OPEN, Does.BRANCH) else code)

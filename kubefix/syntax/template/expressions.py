@@ -50,17 +50,27 @@ class Statement:
 
 @lru_cache(maxsize=4096)
 def parse(code: str) -> Statement:
+    tokens = _tokens(code)
+    for index, token in enumerate(tokens[:4]):  # `$key, $value :=` is the longest
+        if token in (":=", "="):
+            return Statement(_whole(tokens[index + 1 :]), tuple(tokens[:index:2]), declares=token == ":=")
+    return Statement(_whole(tokens))
+
+
+def _tokens(code: str) -> list[str]:
     matches = list(_TOKEN.finditer(code))
     if "".join(match[0] for match in matches) != code.rstrip():
         raise Unknown
     # A field right after a parenthesis belongs to it.
-    tokens = [")" + m[1] if m[0][0] == "." and code[m.start() - 1 : m.start()] == ")" else m[1] for m in matches]
-    sign = next((index for index, token in enumerate(tokens[:4]) if token in (":=", "=")), -1)
-    rest = tokens[sign + 1 :][::-1]
-    expression = _pipeline(rest, 0)
-    if rest:
+    return [")" + m[1] if m[0].startswith(".") and code.endswith(")", 0, m.start()) else m[1] for m in matches]
+
+
+def _whole(tokens: list[str]) -> Expression:
+    stack = tokens[::-1]
+    expression = _pipeline(stack, 0)
+    if stack:
         raise Unknown
-    return Statement(expression, tuple(tokens[: max(sign, 0) : 2]), sign >= 0 and tokens[sign] == ":=")
+    return expression
 
 
 def _pipeline(tokens: list[str], depth: int) -> Expression:

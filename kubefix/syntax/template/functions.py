@@ -11,25 +11,40 @@ from kubefix.syntax.yaml.scalars import spell
 
 _VERSION = r"v?(\d+|[xX*])(?:\.(\d+|[xX*]))?(?:\.(\d+|[xX*]))?(?:[-+][\w.+-]*)?"
 _CONSTRAINT = re.compile(rf"(>=|<=|=>|=<|!=|~>|[<>=~^]?)\s*{_VERSION}")
+_COMPARISONS = {
+    ">=": operator.ge,
+    "=>": operator.ge,
+    "<=": operator.le,
+    "=<": operator.le,
+    ">": operator.gt,
+    "<": operator.lt,
+    "!=": operator.ne,
+}
 _MAX_INDENT = 200
 
 
 def to_text(value: Any) -> str:
     if isinstance(value, dict | list):
         raise Unknown
-    return "" if value is None else value if isinstance(value, str) else json.dumps(value)
+    if value is None:
+        return ""
+    return value if isinstance(value, str) else json.dumps(value)
 
 
 def to_yaml(value: Any) -> str:
-    if not value or not isinstance(value, dict | list):
-        return json.dumps(value) if isinstance(value, dict | list) else spell(value)
+    if not isinstance(value, dict | list):
+        return spell(value)
+    if not value:
+        return json.dumps(value)
     if isinstance(value, list):
         return "\n".join("- " + _indent(2, to_yaml(item))[2:] for item in value)
-    return "\n".join(
-        f"{spell(key)}:"
-        + ("\n" + _indent(2, to_yaml(item)) if item and isinstance(item, dict | list) else " " + to_yaml(item))
-        for key, item in value.items()
-    )
+    return "\n".join(_yaml_field(key, item) for key, item in value.items())
+
+
+def _yaml_field(key: str, value: Any) -> str:
+    if value and isinstance(value, dict | list):
+        return f"{spell(key)}:\n{_indent(2, to_yaml(value))}"
+    return f"{spell(key)}: {to_yaml(value)}"
 
 
 def _indent(width: int, text: str) -> str:
@@ -54,8 +69,7 @@ def _satisfies(actual: tuple[int, ...], constraint: re.Match[str]) -> bool:
     if sign in ("^", "~", "~>"):
         fixed = min(len(bound), 1 if sign == "^" else 2)
         return head >= bound and actual[:fixed] == bound[:fixed]
-    tests = {">=": head >= bound, "=>": head >= bound, "<=": head <= bound, "=<": head <= bound}
-    return {**tests, ">": head > bound, "<": head < bound, "!=": head != bound}.get(sign, head == bound)
+    return bool(_COMPARISONS.get(sign, operator.eq)(head, bound))
 
 
 def _printf(pattern: str, *arguments: Any) -> str:

@@ -53,45 +53,48 @@ class TemplateLines(Lines):
     def shifted(self, text: str, column: int, distance: int) -> str:
         if not distance:
             return text
-
-        def adjusted(call: re.Match[str]) -> str:
-            return f"{call[1]}indent{call[2]}{max(0, int(call[3]) + distance)}"
-
-        def in_action(action: re.Match[str]) -> str:
-            return INDENT_CALL.sub(adjusted, action[0])
-
         lines = []
         for index, line in enumerate(split_lines(text)):
             code = line.lstrip()
-            is_go_indent = self._mask.template.dialect is Dialect.GO and code.startswith("{{") and indents_itself(code)
-            if (
-                code.startswith("{{")
-                and not line.startswith(" " * column)
-                and not is_go_indent
-                and not _is_control(code)
-            ):
+            is_action = code.startswith("{{")
+            has_indent_call = is_action and self._mask.template.dialect is Dialect.GO and indents_itself(code)
+            if is_action and not (line.startswith(" " * column) or has_indent_call or _is_control(code)):
                 raise Unwritable("a template action prints lines whose indentation kubefix cannot change")
             if not index and not code:  # what is left of a key's line, above its value
                 line = " " * (len(line) - len(line.lstrip(" ")) + distance) + line.lstrip(" ")
-            elif not is_go_indent or "nindent" in code or not index:
+            elif not has_indent_call or "nindent" in code or not index:
                 line = super().shifted(line, column, distance)
-            lines.append(re.sub(r"\{\{.*?\}\}", in_action, line))
+            lines.append(_with_shifted_calls(line, distance))
         return "".join(lines)
 
     def copied(self, start: int, end: int) -> tuple[int, int] | None:
         """From below the collection's key, so that the blocks around its first fields come along."""
         first = line_start(self.view, start)
-        column = start - first
-        key = next((m for m in reversed(list(re.finditer(r"(?m)^ *[^\s#].*", self.view[:first])))), None)
-        if key is None or self.view[first:start].strip() or not key[0].partition(" #")[0].rstrip().endswith(":"):
+        above = list(re.finditer(r"(?m)^ *[^\s#].*", self.view[:first]))
+        if not above or self.view[first:start].strip():
             return None
-        holes = self._mask.holes_in(self._start + key.start() + key[0].index(":"), self._start + key.end())
-        begin = key.start() + key[0].index(":") + 1 if holes else next_line(self.view, key.start())
-        return begin, self._past(next_line(self.view, end - 1), column)
+        key = above[-1]
+        if not key[0].partition(" #")[0].rstrip().endswith(":"):
+            return None
+        colon = key.start() + key[0].index(":")
+        has_holes = self._mask.holes_in(self._start + colon, self._start + key.end())
+        begin = colon + 1 if has_holes else next_line(self.view, key.start())
+        return begin, self._past(next_line(self.view, end - 1), start - first)
 
     def _past(self, position: int, column: int) -> int:
-        return min(len(self.text), past_blocks(self._mask, self._start + position, column, True) - self._start)
+        return min(
+            len(self.text), past_blocks(self._mask, self._start + position, column, takes_content=True) - self._start
+        )
 
 
 def _is_control(code: str) -> bool:
     return re.match(r"\{\{-?\s*(if|else|end|with|range|/\*|\$\w+\s*:?=)", code) is not None
+
+
+def _with_shifted_calls(line: str, distance: int) -> str:
+    """The line with other widths in its calls of `indent` and `nindent`."""
+
+    def shifted(call: re.Match[str]) -> str:
+        return f"{call[1]}indent{call[2]}{max(0, int(call[3]) + distance)}"
+
+    return re.sub(r"\{\{.*?\}\}", lambda action: INDENT_CALL.sub(shifted, action[0]), line)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from kubefix.syntax.template.actions import Action, Dialect, Does
@@ -40,6 +40,10 @@ def blank(text: str) -> str:
     return _NOT_NEWLINE.sub(" ", text)
 
 
+def _blanked(text: str, parts: Iterable[Part]) -> str:
+    return apply_edits(text, (Edit(part.start, part.end, blank(text[part.start : part.end])) for part in parts))
+
+
 def indents_itself(code: str) -> bool:
     """Whether the line's own indentation is no part of what the action prints."""
     return INDENT_CALL.search(code) is not None and not _INDENT_THEN_TRIM.search(code)
@@ -51,29 +55,27 @@ class Mask:
     def __init__(self, template: Template, evaluator: Evaluator | None) -> None:
         self.template = template
         self.evaluator = evaluator
-        source = template.text
         self.blocks: list[Block] = []  # those of several lines
         printing = list(self._printing(template.parts))
         hidden = [Text(block.start, block.end) for block in self.blocks if block.word == "define"]
-        bare = source
-        for spans in (template.actions, hidden, printing):
-            bare = apply_edits(bare, (Edit(s.start, s.end, blank(source[s.start : s.end])) for s in spans))
+        bare = _blanked(_blanked(_blanked(template.text, template.actions), hidden), printing)
         marked = apply_edits(bare, (Edit(part.start, part.start + 1, "x") for part in printing))
         self.holes = [hole for part in printing if (hole := self._hole(part, marked))]
         self._starts = [hole.start for hole in self.holes]
         self._ends = [hole.end for hole in self.holes]
-        inline = (self._inline(index, hole, marked) for index, hole in enumerate(self.holes) if hole.column is None)
-        outline = apply_edits(bare, inline)
-        whole_lines = (
-            self._lines(index, hole, outline) for index, hole in enumerate(self.holes) if hole.column is not None
-        )
+        # Holes within a line are filled first, since the others take their shape from the lines around them.
+        holes = list(enumerate(self.holes))
+        outline = apply_edits(bare, (self._inline(n, hole, marked) for n, hole in holes if hole.column is None))
+        whole_lines = (self._lines(n, hole, outline) for n, hole in holes if hole.column is not None)
         self.text = apply_edits(outline, whole_lines)
 
     def view(self, start: int, end: int, choices: Choices) -> str:
         text = self.text[start:end]
         for block in self.blocks:
+            if block.end <= start or end <= block.start:
+                continue
             taken = block.taken(choices)
-            for branch in block.branches if block.start < end and start < block.end else ():
+            for branch in block.branches:
                 first, last = max(branch.action.end, start) - start, min(branch.end, end) - start
                 if branch is not taken and first < last:
                     text = text[:first] + blank(text[first:last]) + text[last:]
@@ -95,19 +97,25 @@ class Mask:
         return min((len(line[1]) for line in lines), default=len(self.text))
 
     def _printing(self, parts: list[Part]) -> Iterator[Action | Block]:
+        """The parts that become holes. The other blocks go to `blocks`."""
         for part in parts:
-            if part.does is Does.OUTPUT if isinstance(part, Action) else self._is_within_a_line(part):
-                assert not isinstance(part, Text)
+            if isinstance(part, Action) and part.does is Does.OUTPUT:
                 yield part
             elif isinstance(part, Block):
-                self.blocks.append(part)
-                for branch in part.branches if part.word != "define" else ():
-                    yield from self._printing(branch.parts)
+                yield from self._printing_in(part)
 
-    def _is_within_a_line(self, part: Part) -> bool:
+    def _printing_in(self, block: Block) -> Iterator[Action | Block]:
+        if block.word == "define":
+            self.blocks.append(block)
+        elif self._is_within_a_line(block):
+            yield block
+        else:
+            self.blocks.append(block)
+            for branch in block.branches:
+                yield from self._printing(branch.parts)
+
+    def _is_within_a_line(self, part: Block) -> bool:
         """Whether a block prints part of a line, perhaps because its line breaks are trimmed away."""
-        if not isinstance(part, Block) or part.word == "define":
-            return False
         text = self.template.text
         inner = text[part.start : part.end]
         if _SILENT.sub("", text[line_start(text, part.start) : part.start]).strip():
@@ -123,11 +131,12 @@ class Mask:
         code = source[part.start : part.end]
         if self.template.dialect is not Dialect.GO:
             return Hole(part, own)
+        margin = 0 if code.startswith("{{-") else own
         if indents_itself(code):
-            call = list(INDENT_CALL.finditer(code))[-1]
-            return Hole(part, int(call[3]) + own * (not call[1] and not code.startswith("{{-")))
+            starts_a_line, _, width = INDENT_CALL.findall(code)[-1]
+            return Hole(part, int(width) if starts_a_line else int(width) + margin)
         printed = self.printed(Hole(part, own))
-        if printed and (line := _CONTENT.search(" " * own * (not code.startswith("{{-")) + printed)):
+        if printed and (line := _CONTENT.search(" " * margin + printed)):
             return Hole(part, len(line[1]))
         # At the margin, it prints whole documents, nothing, or the text of a block scalar.
         return Hole(part, own) if own else None

@@ -7,13 +7,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
+from kubefix.syntax.braces import Span
 from kubefix.syntax.document import Unwritable
 from kubefix.syntax.template.lines import past_blocks
 from kubefix.syntax.template.masks import Mask
 from kubefix.syntax.template.structure import Choices
 from kubefix.syntax.text import Edit, newline_of, split_lines
 
-Span = tuple[int, int]
+_DISAGREEMENT = "its branches need different edits to the same lines"
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ def merge(mask: Mask, wishes: list[Wish], tests: list[Test]) -> list[Edit]:
         else:
             merged.append(Edit(*span, _under_test(mask, span, wanted, tests)))
     if any(second.start < first.end for first, second in pairwise(sorted(merged))):
-        raise Unwritable("its branches need different edits to the same lines")
+        raise Unwritable(_DISAGREEMENT)
     return merged
 
 
@@ -98,14 +99,16 @@ def _wanted(mask: Mask, wishes: list[Wish], edits: list[list[Edit]], span: Span)
 def _under_test(mask: Mask, span: Span, wanted: dict[str, list[Choices]], tests: list[Test]) -> str:
     reached = mask.template.choices_at(span[0]).items()
     is_insertion = span[0] == span[1]
-    for test in (test for test in tests if len(wanted) == 2 and (is_insertion or test.is_about_a_value)):
+    for test in tests:
+        if len(wanted) != 2 or not (is_insertion or test.is_about_a_value):
+            continue
         answers = {text: {choices.get(test.key, True) for choices in views} for text, views in wanted.items()}
         # Outside the conditions around it, a test might read a field of nothing.
         is_valid = mask.template.choices_at(test.position).items() <= reached
         if is_valid and sorted(map(tuple, answers.values())) == [(False,), (True,)]:
             above, (yes, no), below = _differing(sorted(wanted, key=lambda text: answers[text] != {True}))
             return above + conditional(test.code, yes, no, newline_of(mask.template.text)) + below
-    raise Unwritable("its branches need different edits to the same lines")
+    raise Unwritable(_DISAGREEMENT)
 
 
 def conditional(code: str, yes: str, no: str, newline: str) -> str:

@@ -33,7 +33,8 @@ def condition(code: str, scope: str) -> Condition:
     """`scope` names the `with` and `range` blocks around it, which change what the dot means."""
     code = " ".join(_DECLARATION.sub("", code).split())
     negation = _NEGATION.fullmatch(code)
-    code = negation[1] or negation[2] or code if negation else code
+    if negation:
+        code = negation[1] or negation[2] or code
     return Condition((scope if uses_dot(code) else "") + code.replace("$.", "."), code, negation is None)
 
 
@@ -60,7 +61,9 @@ class Block:
     branches: list[Branch] = field(default_factory=list)
 
     def taken(self, choices: Choices) -> Branch | None:
-        for branch in self.branches if self.word != "define" else ():
+        if self.word == "define":
+            return None
+        for branch in self.branches:
             if branch.condition is None or choices.get(branch.condition.key, True) == branch.condition.holds:
                 return branch
         return None
@@ -132,11 +135,16 @@ class Template:
         around = self.around(position)
         return around[-1][1].scope if around else ""
 
+    def root_at(self, position: int) -> str:
+        """What must stand before `.Values` and the like here."""
+        return "$" if self.scope_at(position) else ""
+
     def choices_at(self, position: int) -> dict[str, bool]:
         """The choices that it takes to reach a position."""
-        return {
-            key: value for block, branch in self.around(position) for key, value in block.choices_for(branch).items()
-        }
+        choices: dict[str, bool] = {}
+        for block, branch in self.around(position):
+            choices |= block.choices_for(branch)
+        return choices
 
     def reaches(self, position: int, choices: Choices) -> bool:
         return all(block.taken(choices) is branch for block, branch in self.around(position))
@@ -148,7 +156,8 @@ class Template:
 def _add_branch(block: Block, action: Action) -> None:
     moves_dot = action.word in ("with", "range", "define")
     asks = condition(action.code, block.scope) if action.word in ("if", "with") else None
-    block.branches.append(Branch(action, asks, block.scope + f"[{action.word} {action.code}]" * moves_dot))
+    scope = f"{block.scope}[{action.word} {action.code}]" if moves_dot else block.scope
+    block.branches.append(Branch(action, asks, scope))
     if block.word == "range" and not action.word:
         block.branches[0].condition = condition(block.branches[0].action.code, block.scope)
 
@@ -156,7 +165,8 @@ def _add_branch(block: Block, action: Action) -> None:
 def _undefined(parts: list[Part], known: set[str]) -> Iterator[str]:
     def read(action: Action, known: set[str]) -> set[str]:
         declaration = _DECLARATION.match(action.code)
-        known.update(re.findall(r"\$\w*", declaration[0]) if declaration and ":=" in declaration[0] else ())
+        if declaration and ":=" in declaration[0]:
+            known.update(re.findall(r"\$\w*", declaration[0]))
         return set(re.findall(r"\$\w*", re.sub(r'(?s)"[^"]*"|`[^`]*`|^/\*.*', "", action.code))) - known
 
     for part in parts:

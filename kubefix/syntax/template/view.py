@@ -42,40 +42,44 @@ class View:
 
     def _reveal(self, node: Node) -> None:
         """Turns the placeholders of a freshly parsed tree into expressions."""
-        for entry in node.entries if isinstance(node, Collection) else ():
+        if not isinstance(node, Collection):
+            return
+        for entry in node.entries:
             holes = self._holes(entry.start, entry.end)
             if not holes or isinstance(entry.value, Opaque):
                 continue
             if self._is_spread(entry, holes[0]):
-                entry.key, entry.value = (
-                    SPREAD,
-                    self._expression(holes[0].start - self.start, holes[0].end - self.start, None),
-                )
-                entry.start = entry.key_end = line_start(self._view, entry.start) + (holes[0].column or 0)
-                entry.value_start = entry.value.start
-                continue
-            if entry.key and holes[0].start < self.start + entry.key_end:
-                entry.key = self._spelling(entry.start, entry.key_end)
-            if isinstance(entry.value, Scalar) and (inner := self._holes(entry.value.start, entry.value.end)):
-                entry.end = max(entry.end, inner[-1].end - self.start)
-                entry.value = self._expression(
-                    min(entry.value.start, inner[0].start - self.start), entry.end, entry.key
-                )
-                entry.value_start = entry.value.start
-            elif len(holes) == 1 and entry.key and self._is_whole_value(entry, holes[0]):
-                entry.value_start, entry.end = self._view.index(":", entry.key_end) + 1, holes[0].end - self.start
-                entry.value = self._expression(entry.value_start, entry.end, entry.key)
+                self._reveal_spread(entry, holes[0])
             else:
-                self._reveal(entry.value)
+                self._reveal_entry(entry, holes)
+
+    def _reveal_spread(self, entry: Entry, hole: Hole) -> None:
+        entry.key = SPREAD
+        entry.value = self._expression(hole.start - self.start, hole.end - self.start, None)
+        entry.start = entry.key_end = line_start(self._view, entry.start) + (hole.column or 0)
+        entry.value_start = entry.value.start
+
+    def _reveal_entry(self, entry: Entry, holes: list[Hole]) -> None:
+        if entry.key and holes[0].start < self.start + entry.key_end:
+            entry.key = self._spelling(entry.start, entry.key_end)
+        if isinstance(entry.value, Scalar) and (inner := self._holes(entry.value.start, entry.value.end)):
+            entry.value_start = min(entry.value.start, inner[0].start - self.start)
+            entry.end = max(entry.end, inner[-1].end - self.start)
+        elif len(holes) == 1 and entry.key and self._is_whole_value(entry, holes[0]):
+            entry.value_start = self._view.index(":", entry.key_end) + 1
+            entry.end = holes[0].end - self.start
+        else:
+            self._reveal(entry.value)
+            return
+        entry.value = self._expression(entry.value_start, entry.end, entry.key)
 
     def _holes(self, start: int, end: int) -> list[Hole]:
         holes = self.mask.holes_in(self.start + start, self.start + end)
         return [hole for hole in holes if hole in self._shown]
 
     def _is_spread(self, entry: Entry, hole: Hole) -> bool:
-        return hole.column is not None and line_start(self._view, hole.start - self.start) == line_start(
-            self._view, entry.start
-        )
+        line = line_start(self._view, entry.start)
+        return hole.column is not None and line_start(self._view, hole.start - self.start) == line
 
     def _is_whole_value(self, entry: Entry, hole: Hole) -> bool:
         """Whether a key has nothing under it, in any branch, but the lines that one action prints."""
