@@ -14,6 +14,11 @@ def is_object(node: Node) -> bool:
     return isinstance(node, Mapping) and node.entry("apiVersion") is not None and node.entry("kind") is not None
 
 
+def api_of(node: Node | None) -> tuple[str, str]:
+    """An object's apiVersion and kind. Each is empty where it is missing or unknown."""
+    return text_at(node, "apiVersion") or "", text_at(node, "kind") or ""
+
+
 def map_objects(root: Node, holders: tuple[Holder, ...], visit: Visitor, inside: str = "") -> Node | None:
     """The tree with each object replaced by what `visit` returns for it, the inner ones first."""
 
@@ -28,7 +33,7 @@ def map_objects(root: Node, holders: tuple[Holder, ...], visit: Visitor, inside:
         return update(root, parse_path("[]"), nested(inside), lenient=True)
     if not isinstance(root, Mapping) or not is_object(root):
         return root
-    api_version, kind = text_at(root, "apiVersion") or "", text_at(root, "kind") or ""
+    api_version, kind = api_of(root)
     node: Node = root
     if kind.endswith("List") and isinstance(root.get("items"), Sequence):
         node = update(root, parse_path("items[]"), nested(inside), lenient=True)

@@ -9,10 +9,10 @@ from pathlib import Path
 from kubefix.engine.engine import Context, Engine, Migration
 from kubefix.plan.aside import Shelf
 from kubefix.plan.code.classes import API_CLASS, api_class
-from kubefix.plan.code.surroundings import text_of
 from kubefix.plan.documents import rewrite_document, withheld
 from kubefix.plan.manifests import finish, plan_manifest, read_documents
 from kubefix.plan.model import Outcome, Source, Unreadable, unreadable
+from kubefix.plan.nearby import text_of
 from kubefix.plan.unit import Unit
 from kubefix.syntax.document import ParseError
 from kubefix.tree.nodes import Mapping, text_at

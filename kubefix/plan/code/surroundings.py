@@ -4,18 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from kubefix.plan.model import Source, Unreadable
-
-
-def text_of(path: Path) -> str:
-    """Empty for a file that cannot be read, which its own unit reports."""
-    with suppress(Unreadable, ValueError):
-        return Source.read(path).text if path.is_file() else ""
-    return ""
+from kubefix.plan.model import Source
+from kubefix.plan.nearby import text_of
 
 
 class Surroundings:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
 from kubefix.catalog.apis import KUBERNETES, group_of
 from kubefix.catalog.catalog import Catalog
-from kubefix.plan.model import Source, Unreadable
+from kubefix.plan.nearby import text_unless_link
 from kubefix.plan.templates.layout import CHART_FILE
 from kubefix.syntax.document import ParseError
 from kubefix.syntax.template.evaluate import Evaluator
@@ -32,20 +33,16 @@ class Chart:
         self.document = cache(self._document)
 
     def text(self, path: Path) -> str:
-        try:
-            return self._texts.get(path) or (Source.read(path).text if path.is_file() and not path.is_symlink() else "")
-        except Unreadable:
-            return ""
+        return self._texts.get(path) or text_unless_link(path)
 
     @cached_property
     def evaluator(self) -> Evaluator:
         definitions: dict[str, tuple[Template, Block]] = {}
         for path in self._template_files():
-            try:
-                template = self.template(path) if "define" in self.text(path) else None
-            except ParseError:
-                continue
-            definitions |= {name: (template, block) for name, block in template.definitions.items()} if template else {}
+            if "define" in self.text(path):
+                with suppress(ParseError):
+                    template = self.template(path)
+                    definitions |= {name: (template, block) for name, block in template.definitions.items()}
         about = self._data(self.folder / CHART_FILE)
         values = _overlaid(self._data(self.folder / VALUES_FILE), self._inherited)
         return Evaluator(values, about, definitions, self.catalog.target, self._has)
@@ -66,12 +63,11 @@ class Chart:
         """Whether the chart prints a value where only a port's number is valid, so that no user can make it a name."""
         value = re.escape(".".join(("", "Values", *path)))
         use = re.compile(rf"(?m)^[ -]*(containerPort|hostPort|nodePort|port): *\{{\{{-? *\$?{value} *-?\}}\}}")
-        texts = (self.text(path) for path in self._own_templates(self.folder))
-        return any(
-            match[1] != "port" or re.search(r"(?m)^kind: *Service\b", text)
-            for text in texts
-            for match in use.finditer(text)
-        )
+        for text in map(self.text, self._own_templates(self.folder)):
+            is_service = re.search(r"(?m)^kind: *Service\b", text)
+            if any(key != "port" or is_service for key in use.findall(text)):
+                return True
+        return False
 
     def _template(self, path: Path) -> Template:
         return Template(self.text(path))
@@ -96,17 +92,17 @@ class Chart:
     def _inherited(self) -> dict[str, Any]:
         values = self._data(self._parent / VALUES_FILE) if self._parent else {}
         own = values.get(str(self._data(self.folder / CHART_FILE).get("name")))
-        return (own if isinstance(own, dict) else {}) | ({"global": values["global"]} if "global" in values else {})
+        inherited = dict(own) if isinstance(own, dict) else {}
+        if "global" in values:
+            inherited["global"] = values["global"]
+        return inherited
 
     def _template_files(self) -> list[Path]:
         """Named templates are shared by a chart, its subcharts and its parent. The chart's own come last, and win."""
-        others = [self._parent, *sorted(self._parent.glob("charts/*"))] if self._parent else []
-        folders = [folder for folder in others if folder != self.folder.resolve()]
-        return [
-            path
-            for folder in (*folders, *sorted(self.folder.glob("charts/*")), self.folder)
-            for path in self._own_templates(folder)
-        ]
+        family = [self._parent, *sorted(self._parent.glob("charts/*"))] if self._parent else []
+        folders = [folder for folder in family if folder != self.folder.resolve()]
+        folders += [*sorted(self.folder.glob("charts/*")), self.folder]
+        return [path for folder in folders for path in self._own_templates(folder)]
 
     @staticmethod
     def _own_templates(folder: Path) -> list[Path]:
@@ -120,10 +116,10 @@ class Chart:
         apis = [api for api in self.catalog.apis.values() if api.use == "stored"]
         kinds = [kind] if kind else [api.kind for api in apis if api.api_version == api_version]
         answers = {self.catalog.serves(api_version, each) for each in kinds}
-        is_built_in = any(
-            api.project == KUBERNETES and group_of(api.api_version) == group_of(api_version) for api in apis
-        )
-        return True if True in answers else False if is_built_in or answers == {False} else None
+        if True in answers:
+            return True
+        built_in = {group_of(api.api_version) for api in apis if api.project == KUBERNETES}
+        return False if group_of(api_version) in built_in or answers == {False} else None
 
 
 def _overlaid(base: Any, top: Any) -> Any:

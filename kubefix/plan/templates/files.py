@@ -5,11 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from kubefix.engine.engine import Engine
-from kubefix.findings import Finding
+from kubefix.findings import Finding, Replacement
 from kubefix.plan.model import Outcome, Source, unreadable_remark
 from kubefix.plan.templates.chart import Chart
-from kubefix.plan.templates.document import Draft, draft_document, edited
+from kubefix.plan.templates.document import Draft, draft_document
 from kubefix.plan.templates.samples import Sampler
+from kubefix.plan.templates.verify import edited
 from kubefix.syntax.document import ParseError
 from kubefix.syntax.template.actions import Dialect
 from kubefix.syntax.template.masks import Mask
@@ -28,17 +29,20 @@ class TemplateFile:
         return [edit for draft in self.drafts for edit in draft.edits]
 
     def findings(self) -> list[Finding]:
-        findings: list[Finding] = []
+        findings = []
         for draft in self.drafts:
-            start, end, text = draft.explorer.start, draft.explorer.end, self.source.text
-            shows_fix = draft.edits and draft.explorer.engine.settings.shows_fixes
-            new = edited(text, draft.edits) if shows_fix else text
-            replacement = (
-                self.source.replacement(start, end, new[start : end + len(new) - len(text)]) if shows_fix else None
-            )
             fix = next((remark for remark in draft.remarks if remark.fixed), None)
-            findings += (self.source.finding(r, start, replacement if r is fix else None) for r in draft.remarks)
+            for remark in draft.remarks:
+                replacement = self._replacement(draft) if remark is fix else None
+                findings.append(self.source.finding(remark, draft.explorer.start, replacement))
         return findings
+
+    def _replacement(self, draft: Draft) -> Replacement | None:
+        if not draft.edits or not draft.explorer.engine.settings.shows_fixes:
+            return None
+        start, end, old = draft.explorer.start, draft.explorer.end, self.source.text
+        new = edited(old, draft.edits)
+        return self.source.replacement(start, end, new[start : end + len(new) - len(old)])
 
 
 def draft_file(engine: Engine, source: Source, template: Template, chart: Chart | None) -> TemplateFile:

@@ -4,6 +4,7 @@ import re
 
 from kubefix.syntax.document import Unwritable
 from kubefix.syntax.template.masks import Mask
+from kubefix.syntax.template.structure import Block, Template
 from kubefix.syntax.text import Edit, line_start, newline_of, next_line
 from kubefix.tree.nodes import Node, text_at
 
@@ -15,20 +16,22 @@ def guard(mask: Mask, start: int, end: int, root: Node) -> list[Edit]:
     fields = [field.end() - 1 for field in _FIELD.finditer(mask.text, start, end)]
     first, last = fields[0], fields[-1]
     # The guard must hold whole any block that only its first or last line is in.
-    outer = [
-        [pair for pair in template.around(one) if pair not in template.around(other)]
-        for one, other in ((first, last), (last, first))
-    ]
-    first = outer[0][0][0].start if outer[0] else first
-    last = outer[1][0][0].end - 1 if outer[1] else last
-    top, bottom = line_start(template.text, first), next_line(template.text, last)
+    opening, closing = _block_around_only(template, first, last), _block_around_only(template, last, first)
+    top = line_start(template.text, opening.start if opening else first)
+    bottom = next_line(template.text, closing.end - 1 if closing else last)
     is_balanced = template.around(top) == template.around(bottom)
     if top < start or bottom > end or not is_balanced:
         raise Unwritable("its lines share a template block with another document")
     newline = newline_of(template.text)
-    dollar = "$" * bool(template.scope_at(top))
+
     api = f"{text_at(root, 'apiVersion')}/{text_at(root, 'kind')}"
     return [
-        Edit(top, top, f'{{{{- if {dollar}.Capabilities.APIVersions.Has "{api}" }}}}{newline}'),
+        Edit(top, top, f'{{{{- if {template.root_at(top)}.Capabilities.APIVersions.Has "{api}" }}}}{newline}'),
         Edit(bottom, bottom, f"{{{{- end }}}}{newline}"),
     ]
+
+
+def _block_around_only(template: Template, position: int, other: int) -> Block | None:
+    """The outermost block with a branch that holds one position and not the other."""
+    shared = template.around(other)
+    return next((block for block, branch in template.around(position) if (block, branch) not in shared), None)

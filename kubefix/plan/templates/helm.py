@@ -8,19 +8,12 @@ from kubefix.engine.engine import Engine
 from kubefix.findings import CHART, Remark, Safety
 from kubefix.plan.model import Outcome, Source, Unreadable, unreadable, unreadable_remark
 from kubefix.plan.templates.chart import VALUES_FILE, Chart
-from kubefix.plan.templates.document import Draft, edited, reads_as
 from kubefix.plan.templates.files import TemplateFile, draft_file
-from kubefix.plan.templates.samples import Sampler
-from kubefix.plan.templates.values import overrides_note, plan_values, with_values
-from kubefix.plan.templates.variants import Explorer
-from kubefix.plan.templates.versions import Definitions, add_definitions, changes_body, computed, other_branches
+from kubefix.plan.templates.sharing import new_texts
+from kubefix.plan.templates.values import overrides_note, plan_values
+from kubefix.plan.templates.versions import changes_body
 from kubefix.plan.unit import Unit
-from kubefix.syntax.document import ParseError, Unwritable
-from kubefix.syntax.template.masks import Mask
-from kubefix.syntax.template.scopes import ValuePath
-from kubefix.syntax.text import Edit
-from kubefix.syntax.yaml.document import document_spans
-from kubefix.tree.nodes import Node, text_at
+from kubefix.syntax.document import ParseError
 
 _RELEASES = Remark(
     CHART,
@@ -46,24 +39,21 @@ def plan_chart(engine: Engine, unit: Unit) -> Outcome:
     for path in unit.files:
         try:
             if path.suffix == ".tgz":
-                outcome.findings += [Source(path, b"").finding(_PACKED)] * engine.router.is_on(CHART)
+                if engine.router.is_on(CHART):
+                    outcome.findings.append(Source(path, b"").finding(_PACKED))
                 continue
             source = sources[path] = Source.read(path)
-            if (
-                _is_template(chart, path)
-                and not path.name.startswith("_")
-                and path.suffix != ".txt"
-                and "apiVersion" in source.text
-            ):
+            if _renders_objects(chart, source):
                 files.append(draft_file(engine, source, chart.template(path), chart))
         except Unreadable as error:
             outcome.add(unreadable(path, str(error)))
         except ParseError as error:
             outcome.findings.append(source.finding(unreadable_remark(str(error), error.position)))
-    texts = _settle(chart, sources, files)
+    texts = new_texts(chart, sources, files)
     drafts = [draft for file in files for draft in file.drafts]
     for draft in drafts:
-        draft.remarks += overrides_note(draft) if draft.is_fixed and changes_body(draft) else []
+        if draft.is_fixed and changes_body(draft):
+            draft.remarks += overrides_note(draft)
     outcome.findings += (finding for file in files for finding in file.findings())
     for path, source in sources.items():
         if _is_template(chart, path):
@@ -81,79 +71,6 @@ def _is_template(chart: Chart, path: Path) -> bool:
     return path.resolve().is_relative_to((chart.folder / "templates").resolve())
 
 
-def _settle(chart: Chart, sources: dict[Path, Source], files: list[TemplateFile]) -> dict[Path, str]:
-    """The new texts. A computed apiVersion changes where it is defined if that suits all its users."""
-    values = _agreed_values(chart, sources, [draft for file in files for draft in file.drafts])
-    definitions = Definitions()
-    literals: list[tuple[Draft, Edit]] = []
-    for file in files:
-        for draft in (draft for draft in file.drafts if draft.is_fixed):
-            draft.edits += other_branches(draft)
-            if (version := computed(draft)) and (version.old != version.new or changes_body(draft)):
-                add_definitions(chart, file.source.path, draft, version, definitions)
-                if version.old != version.new:
-                    literals.append((draft, Edit(version.start, version.end, version.new)))
-
-    def texts(shared: Definitions) -> dict[Path, str]:
-        edits = {path: list(each) for path, each in shared.edits.items() if each}
-        for file in files:
-            edits[file.source.path] = file.edits + edits.get(file.source.path, [])
-        result = {path: edited(chart.text(path), each) for path, each in edits.items()}
-        if values or shared.values:
-            path = chart.folder / VALUES_FILE
-            result[path] = with_values(chart.text(path), values | shared.values, chart.document(path))
-        return result
-
-    try:
-        shared = texts(definitions)
-        is_trivial = not literals and not any(definitions.edits.values())
-        if is_trivial or (
-            shared.keys() <= sources.keys() and _still_holds(Chart(chart.folder, chart.catalog, shared), files)
-        ):
-            return shared
-    except (Unwritable, ParseError):
-        pass
-    for draft, literal in literals:
-        draft.edits.append(literal)
-    return texts(Definitions())
-
-
-def _agreed_values(chart: Chart, sources: dict[Path, Source], drafts: list[Draft]) -> dict[ValuePath, Node]:
-    """The changes to values.yaml that documents need. Those that cannot have theirs give up."""
-    path = chart.folder / VALUES_FILE
-    values: dict[ValuePath, Node] = {}
-    for draft in (draft for draft in drafts if draft.supplied.values):
-        names = ", ".join(".".join(each) for each in draft.supplied.values)
-        try:
-            if path not in sources:
-                raise Unwritable(f"{names} must change too, and {path.as_posix()} is not among the paths")
-            with_values(chart.text(path), values | draft.supplied.values, chart.document(path))
-            draft.make_unsafe(
-                f"{names} in {VALUES_FILE} changes with it.", "Change the values files of your releases likewise."
-            )
-            values |= draft.supplied.values
-        except Unwritable as error:
-            draft.give_up(str(error))
-    return values
-
-
-def _still_holds(chart: Chart, files: list[TemplateFile]) -> bool:
-    """Whether the new chart gives each computed apiVersion its new value, and its document the same branches."""
-    for file in files:
-        sampler = Sampler(Mask(chart.template(file.source.path), chart.evaluator), chart)
-        for draft, (start, end) in zip(file.drafts, document_spans(sampler.mask.text), strict=False):
-            version = computed(draft)
-            if version is None:
-                continue
-            explorer = Explorer(draft.explorer.engine, sampler, start, end, draft.explorer.context)
-            old, settled = draft.explorer.settled(), explorer.settled()
-            variant = next(v for v in draft.variants if text_at(v.view.root, "apiVersion"))
-            choices = {**variant.view.choices, **draft.supplied.choices, **{key: settled.get(key, True) for key in old}}
-            root = explorer.variant(choices).view.root
-            expected = variant.root if draft.is_fixed else variant.view.root
-            is_rewritten = file.source.text[version.start : version.end] not in sampler.mask.template.text
-            if text_at(root, "apiVersion") != version.new or not (
-                is_rewritten or reads_as(sampler.mask, start, end, choices, expected)
-            ):
-                return False
-    return True
+def _renders_objects(chart: Chart, source: Source) -> bool:
+    is_helper = source.path.name.startswith("_") or source.path.suffix == ".txt"
+    return _is_template(chart, source.path) and not is_helper and "apiVersion" in source.text

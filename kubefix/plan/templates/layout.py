@@ -3,13 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from fnmatch import fnmatch
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from kubefix.plan.model import Source, Unreadable
+from kubefix.plan.nearby import text_unless_link
 
 CHART_FILE = "Chart.yaml"
 _SOURCE = re.compile(r"templates/.*|(ci/.*|[^/]*values[^/]*)\.ya?ml|charts/[^/]*\.tgz")
@@ -48,8 +47,6 @@ def find_charts(files: Iterable[Path]) -> Charts:
 
 
 def _read_as_data(chart: Path) -> Iterator[str]:
-    for path in (chart / "templates").rglob("*.y*ml"):
-        with suppress(Unreadable):
-            text = Source.read(path).text if path.is_file() and not path.is_symlink() else ""
-            if re.search(r"kind: *(ConfigMap|Secret)", text):
-                yield from re.findall(r'\.Files\.\w+ +"([^"]+)"', text)
+    for text in map(text_unless_link, (chart / "templates").rglob("*.y*ml")):
+        if re.search(r"kind: *(ConfigMap|Secret)", text):
+            yield from re.findall(r'\.Files\.\w+ +"([^"]+)"', text)

@@ -3,6 +3,7 @@
 from kubefix.engine.engine import Engine
 from kubefix.engine.objects import Visitor, is_object, map_objects
 from kubefix.findings import Remark
+from kubefix.plan.causes import cannot_edit
 from kubefix.plan.documents import rewrite_document, withhold, written
 from kubefix.plan.embedded import embedded_documents, outside
 from kubefix.plan.manifests import edits_of
@@ -32,10 +33,9 @@ def rewrite_strings(engine: Engine, document: YamlDocument) -> tuple[Node, list[
         if not isinstance(node, Scalar) or not all(key in str(node.value) for key in ("apiVersion:", "metadata:")):
             return node
         rewrites = [rewrite_document(engine, inner) for inner in embedded_documents(node)]
-        found = (
-            (rewrite, remark) for rewrite in rewrites for visit in rewrite.visits for remark in visit.migration.remarks
-        )
-        remarks.extend(outside(remark, rewrite.document, node, document.text) for rewrite, remark in found)
+        for rewrite in rewrites:
+            found = (remark for each in rewrite.visits for remark in each.migration.remarks)
+            remarks.extend(outside(remark, rewrite.document, node, document.text) for remark in found)
         edits = edits_of(rewrites)
         return Scalar(apply_edits(str(node.value), edits)) if edits else node
 
@@ -43,5 +43,5 @@ def rewrite_strings(engine: Engine, document: YamlDocument) -> tuple[Node, list[
     try:
         written(document, root)
     except Unwritable as error:
-        return document.root, withhold(remarks, f"kubefix could not edit this safely: {error}.")
+        return document.root, withhold(remarks, cannot_edit(error))
     return root, remarks

@@ -12,7 +12,7 @@ from kubefix.syntax.document import ParseError
 from kubefix.syntax.template.actions import Action
 from kubefix.syntax.template.evaluate import UNKNOWN_TEXT
 from kubefix.syntax.template.expressions import Call, Expression, Unknown, parse
-from kubefix.syntax.template.masks import Hole, Mask
+from kubefix.syntax.template.masks import Mask
 from kubefix.syntax.template.merge import Test
 from kubefix.syntax.template.scopes import ValuePath
 from kubefix.syntax.template.structure import condition
@@ -47,14 +47,17 @@ class Sampler:
     def __call__(self, start: int, end: int, key: str | None) -> Node | None:
         """A sample for what no user's value decides, and for what rules can do nothing without."""
         if (start, end) not in self._known:
-            holes = self.mask.holes_in(start, end)
-            is_structure = any(h.column is not None for h in holes) or _PRINTS_LINES.search(self._text(start, end))
-            sample = self.default(start, end)
-            is_constant = (
-                isinstance(sample, Scalar) and self.chart and len(holes) == 1 and not self.chart.evaluator.trace.values
-            )
-            self._known[start, end] = sample if is_structure or is_constant or key in _NAMES else None
+            self._known[start, end] = self._sample(start, end, key)
         return self._known[start, end]
+
+    def _sample(self, start: int, end: int, key: str | None) -> Node | None:
+        if self.chart is None:
+            return None
+        holes = self.mask.holes_in(start, end)
+        is_structure = any(hole.column is not None for hole in holes) or _PRINTS_LINES.search(self._text(start, end))
+        sample = self.default(start, end)
+        is_constant = isinstance(sample, Scalar) and len(holes) == 1 and not self.chart.evaluator.trace.values
+        return sample if is_structure or is_constant or key in _NAMES else None
 
     def default(self, start: int, end: int) -> Node | None:
         """What a value is with the chart's own values."""
@@ -107,25 +110,23 @@ class Sampler:
             return Scalar("name")
         if function in _GIVES_NUMBER or (path and isinstance(plain(default), int) and self.chart.needs_number(path)):
             return Scalar(1)
-        operand = _operand(action)
-        return (
-            Fork(self._test(f'regexMatch "^[0-9]+$" (toString {operand})', action), Scalar(1), Scalar("name"))
-            if operand
-            else None
-        )
+        if operand := _operand(action):
+            return Fork(self._test(f'regexMatch "^[0-9]+$" (toString {operand})', action), Scalar(1), Scalar("name"))
+        return None
 
     def _test(self, code: str, action: Action) -> Test:
-        return Test(condition(code, self.mask.template.scope_at(action.start)).key, code, action.start, True)
+        key = condition(code, self.mask.template.scope_at(action.start)).key
+        return Test(key, code, action.start, is_about_a_value=True)
 
     def _text(self, start: int, end: int) -> str:
         return self.mask.template.text[start:end]
 
     def _is_one_hole(self, start: int, end: int) -> bool:
-        holes: list[Hole] = self.mask.holes_in(start, end)
+        holes = self.mask.holes_in(start, end)
         return len(holes) == 1 and self._text(start, end).strip() == self._text(holes[0].start, holes[0].end)
 
     def _only_action(self, start: int, end: int) -> Action | None:
-        """The action that makes up a value, perhaps in quotes."""
+        """The action that makes up a whole value."""
         holes = self.mask.holes_in(start, end)
         is_only = self._is_one_hole(start, end)
         return holes[0].part if is_only and isinstance(holes[0].part, Action) else None
@@ -144,4 +145,6 @@ def _unformatted(action: Action) -> Expression | None:
 def _operand(action: Action) -> str | None:
     """An action's code as the argument of a function."""
     code = re.sub(r"\s*\|\s*s?quote$", "", re.sub(r"^template\b", "include", action.code))
-    return None if "\n" in code or re.match(r"s?quote\b", code) else f"({code})" if " " in code else code
+    if "\n" in code or re.match(r"s?quote\b", code):
+        return None
+    return f"({code})" if " " in code else code

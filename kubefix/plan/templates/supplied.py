@@ -17,7 +17,7 @@ from kubefix.syntax.template.merge import conditional
 from kubefix.syntax.template.scopes import ValuePath
 from kubefix.syntax.template.structure import condition
 from kubefix.syntax.text import Edit, line_start, newline_of, next_line
-from kubefix.tree.nodes import Collection, Mapping, Node, Opaque, plain, same
+from kubefix.tree.nodes import Collection, Node, Opaque, plain, same
 
 
 @dataclass
@@ -66,7 +66,7 @@ def _pin(
     template = sampler.mask.template
     text, newline = template.text, newline_of(template.text)
     scope = template.scope_at(hole.start)
-    value = "$" * bool(scope) + ".".join(("", "Values", *path))
+    value = template.root_at(hole.start) + ".".join(("", "Values", *path))
     is_set = condition(value, "").key
     if not old and template.choices_at(hole.start).get(is_set):
         return  # this branch is for users who supply the value
@@ -74,29 +74,28 @@ def _pin(
     if call is None or not all(re.fullmatch(r"\w+", key) for key in (*path, *new)) or not text[hole.end - 3].isspace():
         raise Unwritable(f"an old default belongs in the value {'.'.join(path)}")
     added = {key: item for key, item in new.items() if key not in old}
-    lines = indent(to_yaml(added) + "\n", " " * int(call[3])).replace("\n", newline)
+    margin = " " * int(call[3])
+    lines = indent(to_yaml(added) + "\n", margin).replace("\n", newline)
     below = next_line(text, hole.end - 1)
     if old:
-        tests = [
-            f"(eq (toString {value}.{key}) {json.dumps(item)})" for key, item in old.items() if isinstance(item, str)
-        ]
-        tests += (f"(not {value}.{key})" for key in added)
-        code = "and " + " ".join(tests) if len(tests) > 1 else tests[0][1:-1]
+        code = _leaves_open(value, old, added)
         asked = condition(code, scope)
         supplied.choices[asked.key] = not asked.holds
         supplied.edits.add(Edit(below, below, conditional(code, lines, "", newline)))
         return
     # An empty value prints `{}`, which no field can follow.
     supplied.choices[is_set] = True
-    start = line_start(text, hole.start) if hole.column is not None else len(text[: hole.start].rstrip(" "))
-    own = text[start:below] if hole.column is not None else " " * int(call[3]) + text[hole.start : below]
-    supplied.edits.add(Edit(start, below, newline * (hole.column is None) + conditional(value, own, lines, newline)))
+    if hole.column is None:  # the action leaves its key's line
+        start, lead, own = len(text[: hole.start].rstrip(" ")), newline, margin + text[hole.start : below]
+    else:
+        start = line_start(text, hole.start)
+        lead, own = "", text[start:below]
+    supplied.edits.add(Edit(start, below, lead + conditional(value, own, lines, newline)))
 
 
-def with_value(root: Node, path: ValuePath, value: Node) -> Node:
-    if not path:
-        return value
-    inner = root.get(path[0]) if isinstance(root, Mapping) else None
-    if inner is None or not isinstance(root, Mapping):
-        return root
-    return root.with_field(path[0], with_value(inner, path[1:], value))
+def _leaves_open(value: str, old: dict[str, object], added: dict[str, object]) -> str:
+    """A condition: the user's value has the chart's own words, and none of the added keys."""
+    words = {key: item for key, item in old.items() if isinstance(item, str)}
+    tests = [f"eq (toString {value}.{key}) {json.dumps(word)}" for key, word in words.items()]
+    tests += (f"not {value}.{key}" for key in added)
+    return tests[0] if len(tests) == 1 else "and " + " ".join(f"({test})" for test in tests)

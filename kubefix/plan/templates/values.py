@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from kubefix.engine.engine import Engine
@@ -10,12 +11,12 @@ from kubefix.plan.documents import rewrite_document
 from kubefix.plan.model import Outcome, Source, unreadable_remark
 from kubefix.plan.templates.document import Draft
 from kubefix.plan.templates.nested import map_nested, rewrite_strings
-from kubefix.plan.templates.supplied import changed_samples, with_value
+from kubefix.plan.templates.supplied import changed_samples
 from kubefix.syntax.document import ParseError, Unwritable, verified_text
 from kubefix.syntax.template.scopes import ValuePath
 from kubefix.syntax.text import Edit, apply_edits
 from kubefix.syntax.yaml.document import YamlDocument, read_yaml
-from kubefix.tree.nodes import Node, Sequence
+from kubefix.tree.nodes import Mapping, Node, Sequence
 from kubefix.tree.paths import first
 
 
@@ -25,11 +26,11 @@ def with_values(text: str, values: dict[ValuePath, Node], document: YamlDocument
         return text
     root = document.root
     for path, value in values.items():
-        root = with_value(root, path, value)
+        root = _with_value(root, path, value)
     return apply_edits(text, [Edit(document.start, document.start + len(document.text), verified_text(document, root))])
 
 
-def value_uses(draft: Draft) -> dict[int, ValuePath]:
+def _value_uses(draft: Draft) -> dict[int, ValuePath]:
     """The lists that a document takes whole from the chart's values, by where the expression starts."""
     explorer = draft.explorer
     spans = {(explorer.start + e.start, explorer.start + e.end) for v in draft.variants for e in v.view.expressions}
@@ -42,46 +43,36 @@ def value_uses(draft: Draft) -> dict[int, ValuePath]:
 
 
 def overrides_note(draft: Draft) -> list[Remark]:
-    """Names the lists whose items the rule would convert, since users' own values are out of sight."""
-    explorer = draft.explorer
-    for start, path in value_uses(draft).items() if explorer.engine.router.is_on(CHART) else ():
-        variant = next((v for v in draft.variants if explorer.mask.template.reaches(start, v.view.choices)), None)
-        is_list = explorer.sampler.chart and isinstance(explorer.sampler.chart.value(path), Sequence)
-        if (
-            variant
-            and is_list
-            and any(m.doubt for m in explorer.variant(variant.view.choices, {start: None}).migrations)
-        ):
+    """Names a list whose items the rule would convert, since users' own values are out of sight."""
+    explorer, chart = draft.explorer, draft.explorer.sampler.chart
+    if chart is None or not explorer.engine.router.is_on(CHART):
+        return []
+    for start, path in _value_uses(draft).items():
+        variant = draft.variant_at(start)
+        if variant is None or not isinstance(chart.value(path), Sequence):
+            continue
+        if explorer.variant(variant.view.choices, {start: None}).doubt:
             message = f"The value {'.'.join(path)} is copied into the converted object as it stands."
             next_step = "Check that the values files of your releases give it in the new shape."
             return [Remark(CHART, Safety.NOTE, message, next_step, start - explorer.start)]
     return []
 
 
-def converted_overrides(document: YamlDocument, drafts: list[Draft]) -> dict[ValuePath, tuple[Node, Remark]]:
-    """The values of a further values file that the chart's converted templates need in a new shape."""
-    found = {}
-    for draft in drafts:
-        explorer = draft.explorer
-        is_left = any(variant.is_left for variant in draft.variants) or any(
-            r.is_left and r.severity is Severity.REMOVED for r in draft.remarks
-        )
-        for start, path in value_uses(draft).items() if not is_left else ():
-            entry = first(document.root, path, lenient=True)
-            choices = next(
-                (v.view.choices for v in draft.variants if explorer.mask.template.reaches(start, v.view.choices)), None
-            )
-            if entry is None or choices is None or not isinstance(entry.value, Sequence):
-                continue
-            variant = explorer.variant(choices, {start: entry.value})
-            for before, after in changed_samples(variant):
-                fixes = [remark for migration in variant.migrations for remark in migration.remarks if remark.fixed]
-                if before.sample is entry.value and fixes:
-                    message = (
-                        f"The value {'.'.join(path)} has the shape of an older API than the template that takes it."
-                    )
-                    found[path] = after, replace(fixes[0], message=message, position=entry.start, subject="")
-    return found
+def _converted_overrides(document: YamlDocument, draft: Draft) -> Iterator[tuple[ValuePath, tuple[Node, Remark]]]:
+    """The values of a further values file that a converted template needs in a new shape."""
+    is_refused = any(remark.is_left and remark.severity is Severity.REMOVED for remark in draft.remarks)
+    if is_refused or any(variant.is_left for variant in draft.variants):
+        return
+    for start, path in _value_uses(draft).items():
+        entry, default = first(document.root, path, lenient=True), draft.variant_at(start)
+        if entry is None or default is None or not isinstance(entry.value, Sequence):
+            continue
+        variant = draft.explorer.variant(default.view.choices, {start: entry.value})
+        fix = next((remark for remark in variant.remarks if remark.fixed), None)
+        for before, after in changed_samples(variant):
+            if fix and before.sample is entry.value:
+                message = f"The value {'.'.join(path)} has the shape of an older API than the template that takes it."
+                yield path, (after, replace(fix, message=message, position=entry.start, subject=""))
 
 
 def plan_values(engine: Engine, source: Source, text: str, drafts: list[Draft]) -> Outcome:
@@ -90,7 +81,7 @@ def plan_values(engine: Engine, source: Source, text: str, drafts: list[Draft]) 
     findings, edits = [], []
     try:
         for document in read_yaml(text):
-            overrides = converted_overrides(document, drafts)
+            overrides = dict(each for draft in drafts for each in _converted_overrides(document, draft))
             remarks = [remark for _, remark in overrides.values()]
             start, end = document.start, document.start + len(document.text)
             try:
@@ -109,3 +100,12 @@ def plan_values(engine: Engine, source: Source, text: str, drafts: list[Draft]) 
     except ParseError as error:
         return Outcome([source.finding(unreadable_remark(str(error), error.position))])
     return Outcome(findings, source.change(apply_edits(text, edits)))
+
+
+def _with_value(root: Node, path: ValuePath, value: Node) -> Node:
+    if not path:
+        return value
+    inner = root.get(path[0]) if isinstance(root, Mapping) else None
+    if inner is None or not isinstance(root, Mapping):
+        return root
+    return root.with_field(path[0], _with_value(inner, path[1:], value))

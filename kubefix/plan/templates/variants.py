@@ -4,37 +4,52 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from kubefix.catalog.apis import group_of
 from kubefix.engine.engine import Context, Engine, Migration
-from kubefix.engine.objects import map_objects
-from kubefix.findings import Safety
+from kubefix.engine.objects import api_of, map_objects
+from kubefix.findings import Remark, Safety
 from kubefix.plan.templates.samples import Fork, Sampler
 from kubefix.syntax.document import ParseError
 from kubefix.syntax.template.expressions import Unknown
 from kubefix.syntax.template.masks import Mask
-from kubefix.syntax.template.merge import Test
-from kubefix.syntax.template.structure import Block, Choices
+from kubefix.syntax.template.merge import Test, Wish
+from kubefix.syntax.template.structure import Block, Branch, Choices
 from kubefix.syntax.template.view import View
-from kubefix.tree.nodes import Mapping, Node, Opaque, text_at
+from kubefix.tree.nodes import Mapping, Node, Opaque
+from kubefix.tree.paths import Uncertain
 
 MAX_VARIANTS = 400
 
 
 @dataclass(frozen=True)
 class Variant:
+    """A view, and what the rules made of it."""
+
     view: View
     root: Node
     migrations: list[Migration]
 
     @property
+    def remarks(self) -> list[Remark]:
+        return [remark for migration in self.migrations for remark in migration.remarks]
+
+    @property
     def is_left(self) -> bool:
-        return any(migration.is_left for migration in self.migrations)
+        return any(remark.is_left for remark in self.remarks)
 
     @property
     def is_manual(self) -> bool:
-        return any(remark.safety is Safety.MANUAL for migration in self.migrations for remark in migration.remarks)
+        return any(remark.safety is Safety.MANUAL for remark in self.remarks)
+
+    @property
+    def doubt(self) -> Uncertain | None:
+        return next((migration.doubt for migration in self.migrations if migration.doubt), None)
+
+    def wish(self) -> Wish:
+        return Wish(self.view.choices, [] if self.root is self.view.root else self.view.edits(self.root))
 
 
 @dataclass
@@ -57,41 +72,48 @@ class Explorer:
     def blocks(self) -> list[Block]:
         return [b for b in self.mask.blocks if b.word != "define" and b.start < self.end and self.start < b.end]
 
+    @property
+    def _forks(self) -> dict[int, Fork]:
+        return {start: answer for start, answer in self.answers.items() if isinstance(answer, Fork)}
+
     def tests(self) -> list[Test]:
         """The conditions that a merge may ask again."""
-        forks = [answer.test for answer in self.answers.values() if isinstance(answer, Fork)]
-        conditions = ((block, branch.condition) for block in self.blocks for branch in block.branches[:1])
-        return forks + [Test(c.key, c.code, block.start) for block, c in conditions if c and self.sampler.chart]
+        tests = [fork.test for fork in self._forks.values()]
+        for block in self.blocks:
+            if self.sampler.chart and (condition := block.branches[0].condition):
+                tests.append(Test(condition.key, condition.code, block.start))
+        return tests
 
     def settled(self) -> dict[str, bool]:
         """The conditions that the target decides, and those that choose the apiVersion."""
-        evaluator, template = self.mask.evaluator, self.mask.template
         choices = {}
-        for block in self.blocks if evaluator else ():
-            assert evaluator is not None
+        for block in self.blocks:
             for branch in block.branches:
-                answer = evaluator.decided(template, branch.action) if branch.condition else None
-                if branch.condition and answer is None and self.chooses_version(block):
-                    try:
-                        answer = bool(evaluator.value(template, branch.action))
-                    except Unknown:
-                        continue
-                if branch.condition and answer is not None:
+                if branch.condition and (answer := self._outcome(block, branch)) is not None:
                     choices[branch.condition.key] = answer == branch.condition.holds
         return choices
+
+    def _outcome(self, block: Block, branch: Branch) -> bool | None:
+        evaluator, template = self.mask.evaluator, self.mask.template
+        if evaluator is None:
+            return None
+        answer = evaluator.decided(template, branch.action)
+        if answer is None and self.chooses_version(block):
+            with suppress(Unknown):
+                return bool(evaluator.value(template, branch.action))
+        return answer
 
     def chooses_version(self, block: Block) -> bool:
         keys = set(re.findall(r"(?m)^(apiVersion|kind):", self.mask.text[block.start : block.end]))
         return keys == {"apiVersion"}
 
     def explore(self) -> list[Variant]:
-        settled = self.settled()
         variants, failures = [], []
-        pending = list(self._structural(settled))
+        pending = list(self._structural(self.settled()))
         seen: set[object] = set()
         while pending and len(seen) < MAX_VARIANTS:
             choices, position = pending.pop(0)
-            forks = sorted(a.test.key for a in self.answers.values() if isinstance(a, Fork) and a.test.key in choices)
+            forks = sorted(fork.test.key for fork in self._forks.values() if fork.test.key in choices)
             shown = (self.mask.view(self.start, self.end, choices), *forks)
             if shown in seen or not shown[0].strip():
                 continue
@@ -103,28 +125,26 @@ class Explorer:
                 failures.append((position, error))
             if len(variants) == 1 and self._is_plain(variants[0]):
                 return variants
-            for start in sorted(self.answers.keys() - known):
-                if isinstance(fork := self.answers[start], Fork):
-                    pending.append(({**choices, fork.test.key: False}, start))
+            for start in sorted(self._forks.keys() - known):
+                pending.append(({**choices, self._forks[start].test.key: False}, start))
         if pending:
             self.error = ParseError(f"it has more than the limit of {MAX_VARIANTS} branches", 0)
         for position, failure in failures:
             # Branches that no values lead to together need not make sense.
-            if not variants or (
-                position >= 0 and not any(self.mask.template.reaches(position, v.view.choices) for v in variants)
-            ):
+            is_read = any(position < 0 or self.mask.template.reaches(position, v.view.choices) for v in variants)
+            if not is_read:
                 self.error = failure
         return variants
 
     def _is_plain(self, variant: Variant) -> bool:
         """Whether no other branch can matter, as in most Services and ConfigMaps."""
         text = self.mask.text[self.start : self.end]
-        api_version, kind = (text_at(variant.root, key) or "" for key in ("apiVersion", "kind"))
+        api_version, kind = api_of(variant.root)
         book = self.engine.book
         own_rules = [rule for rule in book.field_rules(group_of(api_version), kind) if kind in rule.kinds]
         is_single = text.count("apiVersion") == 1 and len(re.findall(r"(?m)^kind:", text)) == 1
         has_rules = book.repairs(api_version, kind) or any(map(self.engine.router.is_on, own_rules))
-        return is_single and not has_rules and not any(migration.remarks for migration in variant.migrations)
+        return is_single and not has_rules and not variant.remarks
 
     def _structural(self, settled: Choices) -> Iterator[tuple[Choices, int]]:
         """Choices, each with a position that it is meant to reach, if any."""
@@ -152,24 +172,22 @@ class Explorer:
                 return answer.yes if choices.get(answer.test.key, True) else answer.no
             return answer or self.sampler(start, end, key)
 
-        asked: tuple[int, Node] | None = None
+        asked: tuple[int, Node] | None = None  # the last value that was made up, with the chart's own
         while True:
             variant = self._migrated(View(self.mask, self.start, self.end, choices, sample))
-            doubt = next((migration.doubt for migration in variant.migrations if migration.doubt), None)
+            doubt = variant.doubt
             if doubt is None and asked is not None and variant.is_manual:
                 # No fix suits the value that was made up, so the chart's own decides.
                 self.answers[asked[0]], asked = asked[1], None
                 continue
             if doubt is None or samples or not isinstance(doubt.node, Opaque) or doubt.node.sample is not None:
                 return variant
-            start = self.start + doubt.node.start
-            answer = (
-                None if start in self.answers else self.sampler.settle(start, self.start + doubt.node.end, doubt.test)
-            )
+            start, end = self.start + doubt.node.start, self.start + doubt.node.end
+            answer = None if start in self.answers else self.sampler.settle(start, end, doubt.test)
             if answer is None:
                 return variant
             self.answers[start] = answer
-            default = self.sampler.default(start, self.start + doubt.node.end)
+            default = self.sampler.default(start, end)
             asked = (start, default) if isinstance(answer, Fork) and isinstance(doubt.test, str) and default else None
 
     def _migrated(self, view: View) -> Variant:

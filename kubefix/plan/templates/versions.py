@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from kubefix.catalog.apis import version_of
+from kubefix.engine.objects import api_of
 from kubefix.plan.templates.chart import Chart
 from kubefix.plan.templates.document import Draft
 from kubefix.syntax.template.actions import Does
@@ -46,32 +47,34 @@ def computed(draft: Draft) -> Computed | None:
 
 
 def changes_body(draft: Draft) -> bool:
-    pairs = ((variant.view.root, variant.root) for variant in draft.variants)
-    bodies = ([root.without("apiVersion") for root in pair if isinstance(root, Mapping)] for pair in pairs)
-    return bool(draft.supplied.edits) or any(len(pair) == 2 and not same(*pair) for pair in bodies)
+    return bool(draft.supplied.edits) or any(_body_differs(each.view.root, each.root) for each in draft.variants)
 
 
-def stale_names(draft: Draft) -> tuple[set[str], str]:
+def _body_differs(old: Node, new: Node) -> bool:
+    if not isinstance(old, Mapping) or not isinstance(new, Mapping):
+        return False
+    return not same(old.without("apiVersion"), new.without("apiVersion"))
+
+
+def _stale_names(draft: Draft) -> tuple[set[str], str]:
     """The apiVersions that no branch may print any more, and the one that replaces them.
 
     Once the body has changed, the branches for older clusters no longer fit it either.
     """
-    engine, variant = draft.explorer.engine, next((v for v in draft.variants if v.migrations), draft.variants[0])
-    old, new, kind = (
-        text_at(variant.view.root, "apiVersion"),
-        text_at(variant.root, "apiVersion"),
-        text_at(variant.root, "kind"),
-    )
-    rules = engine.book.conversions(old or "", kind or "") + engine.book.repairs(new or "", kind or "")
+    book = draft.explorer.engine.book
+    variant = next((each for each in draft.variants if each.migrations), draft.variants[0])
+    old = text_at(variant.view.root, "apiVersion") or ""
+    new, kind = api_of(variant.root)
+    rules = book.conversions(old, kind) + book.repairs(new, kind)
     converted = {remark.rule for remark in draft.remarks if remark.fixed}
     older = {source for rule in rules if rule.id in converted and changes_body(draft) for source in rule.sources}
-    return (older | {old or ""}) - {new}, new or ""
+    return (older | {old}) - {new}, new
 
 
 def other_branches(draft: Draft) -> list[Edit]:
     """Edits to the apiVersion lines that the target does not reach."""
     explorer = draft.explorer
-    names, new = stale_names(draft)
+    names, new = _stale_names(draft)
     text = explorer.mask.template.text
     blocks = [block for block in explorer.blocks if explorer.chooses_version(block)]
     edits = {edit for block in blocks for edit in _renames(text, block.start, block.end, names, new)}
@@ -81,21 +84,23 @@ def other_branches(draft: Draft) -> list[Edit]:
 def add_definitions(chart: Chart, path: Path, draft: Draft, version: Computed, into: Definitions) -> None:
     """Finds the literals and values behind an expression. Whether that was all is checked by evaluating it again."""
     mask = draft.explorer.mask
-    names, new = stale_names(draft)
+    names, new = _stale_names(draft)
     text = mask.template.text
-    assignments = [(a.start, a.end) for a in mask.template.actions if a.does is Does.NOTHING and a.code.startswith("$")]
-    for start, end in [(version.start, version.end), *assignments * ("$" in text[version.start : version.end])]:
+    spans = [(version.start, version.end)]
+    if "$" in text[version.start : version.end]:  # then any assignment may feed it
+        spans += ((a.start, a.end) for a in mask.template.actions if a.does is Does.NOTHING and a.code.startswith("$"))
+    new_values = {version.old: new, version_of(version.old): version_of(new)}
+    for start, end in spans:
         into.edits[path].update(_renames(text, start, end, names, new))
     for hole in mask.holes_in(version.start, version.end):
         mask.printed(hole)
         trace = chart.evaluator.trace
-        for template, block in map(chart.evaluator.definitions.__getitem__, trace.definitions):
+        for name in trace.definitions:
+            template, block = chart.evaluator.definitions[name]
             if home := chart.path_of(template):
                 into.edits[home].update(_renames(template.text, block.start, block.end, names, new))
         for value_path in trace.paths:
-            value = {version.old: new, version_of(version.old): version_of(new)}.get(
-                text_at(chart.value(value_path)) or ""
-            )
+            value = new_values.get(text_at(chart.value(value_path)) or "")
             if value and version.old != new:
                 into.values[value_path] = Scalar(value)
 

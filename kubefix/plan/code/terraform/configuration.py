@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kubefix.plan.code import is_terraform
-from kubefix.plan.code.surroundings import text_of
 from kubefix.plan.model import Source, Unreadable
+from kubefix.plan.nearby import text_of
 from kubefix.syntax.braces import Span
 from kubefix.syntax.code.blocks import Block, TerraformReader
 from kubefix.syntax.document import ParseError

@@ -14,10 +14,10 @@ from kubefix.catalog.known import known_kinds
 from kubefix.engine.engine import Engine
 from kubefix.plan.code.conversion import Converter
 from kubefix.plan.code.sites import Site, find_sites
-from kubefix.plan.code.surroundings import text_of
 from kubefix.plan.code.tables import table
 from kubefix.plan.code.terraform.configuration import Configuration, File, Instance, Item
 from kubefix.plan.code.terraform.state import MANIFEST_TYPES
+from kubefix.plan.nearby import text_of
 from kubefix.syntax.document import ParseError
 from kubefix.syntax.yaml.document import read_yaml
 from kubefix.tree.nodes import Mapping, text_at

@@ -1,0 +1,112 @@
+"""Settles the edits to what a chart's documents share: its values and its named templates."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from pathlib import Path
+
+from kubefix.plan.model import Source
+from kubefix.plan.templates.chart import VALUES_FILE, Chart
+from kubefix.plan.templates.document import Draft
+from kubefix.plan.templates.files import TemplateFile
+from kubefix.plan.templates.samples import Sampler
+from kubefix.plan.templates.values import with_values
+from kubefix.plan.templates.variants import Explorer
+from kubefix.plan.templates.verify import edited, reads_as
+from kubefix.plan.templates.versions import (
+    Computed,
+    Definitions,
+    add_definitions,
+    changes_body,
+    computed,
+    other_branches,
+)
+from kubefix.syntax.document import ParseError, Unwritable
+from kubefix.syntax.template.masks import Mask
+from kubefix.syntax.template.scopes import ValuePath
+from kubefix.syntax.text import Edit
+from kubefix.syntax.yaml.document import document_spans
+from kubefix.tree.nodes import Node, text_at
+
+
+def new_texts(chart: Chart, sources: dict[Path, Source], files: list[TemplateFile]) -> dict[Path, str]:
+    """A computed apiVersion changes where it is defined if that suits all its users, or else becomes a literal."""
+    drafts = [(file.source.path, draft) for file in files for draft in file.drafts]
+    values = _agreed_values(chart, sources, [draft for _, draft in drafts])
+    definitions = Definitions()
+    literals: list[tuple[Draft, Edit]] = []
+    for path, draft in drafts:
+        if not draft.is_fixed:
+            continue
+        draft.edits += other_branches(draft)
+        if (version := computed(draft)) and (version.old != version.new or changes_body(draft)):
+            add_definitions(chart, path, draft, version, definitions)
+            if version.old != version.new:
+                literals.append((draft, Edit(version.start, version.end, version.new)))
+    with suppress(Unwritable, ParseError):
+        texts = _texts(chart, files, values, definitions)
+        if not literals and not any(definitions.edits.values()):
+            return texts
+        if texts.keys() <= sources.keys() and _still_holds(Chart(chart.folder, chart.catalog, texts), files):
+            return texts
+    for draft, literal in literals:
+        draft.edits.append(literal)
+    return _texts(chart, files, values, Definitions())
+
+
+def _texts(
+    chart: Chart, files: list[TemplateFile], values: dict[ValuePath, Node], definitions: Definitions
+) -> dict[Path, str]:
+    edits = {path: list(each) for path, each in definitions.edits.items() if each}
+    for file in files:
+        edits[file.source.path] = file.edits + edits.get(file.source.path, [])
+    texts = {path: edited(chart.text(path), each) for path, each in edits.items()}
+    if values or definitions.values:
+        path = chart.folder / VALUES_FILE
+        texts[path] = with_values(chart.text(path), values | definitions.values, chart.document(path))
+    return texts
+
+
+def _agreed_values(chart: Chart, sources: dict[Path, Source], drafts: list[Draft]) -> dict[ValuePath, Node]:
+    """The changes to values.yaml that documents need. Those that cannot have theirs give up."""
+    path = chart.folder / VALUES_FILE
+    values: dict[ValuePath, Node] = {}
+    for draft in drafts:
+        if not draft.supplied.values:
+            continue
+        names = ", ".join(".".join(each) for each in draft.supplied.values)
+        try:
+            if path not in sources:
+                raise Unwritable(f"{names} must change too, and {path.as_posix()} is not among the paths")
+            with_values(chart.text(path), values | draft.supplied.values, chart.document(path))
+            draft.make_unsafe(
+                f"{names} in {VALUES_FILE} changes with it.", "Change the values files of your releases likewise."
+            )
+            values |= draft.supplied.values
+        except Unwritable as error:
+            draft.give_up(error)
+    return values
+
+
+def _still_holds(chart: Chart, files: list[TemplateFile]) -> bool:
+    """Whether the new chart gives each computed apiVersion its new value, and its document the same branches."""
+    for file in files:
+        sampler = Sampler(Mask(chart.template(file.source.path), chart.evaluator), chart)
+        for draft, (start, end) in zip(file.drafts, document_spans(sampler.mask.text), strict=False):
+            after = Explorer(draft.explorer.engine, sampler, start, end, draft.explorer.context)
+            if (version := computed(draft)) and not _gives(after, draft, version):
+                return False
+    return True
+
+
+def _gives(after: Explorer, draft: Draft, version: Computed) -> bool:
+    """Whether a document of the new chart is what its draft expects."""
+    old, new = draft.explorer.settled(), after.settled()
+    variant = next(each for each in draft.variants if text_at(each.view.root, "apiVersion"))
+    choices = {**variant.view.choices, **draft.supplied.choices, **{key: new.get(key, True) for key in old}}
+    if text_at(after.variant(choices).view.root, "apiVersion") != version.new:
+        return False
+    expression = draft.explorer.mask.template.text[version.start : version.end]
+    is_rewritten = expression not in after.mask.template.text
+    expected = variant.root if draft.is_fixed else variant.view.root
+    return is_rewritten or reads_as(after.mask, after.start, after.end, choices, expected)
