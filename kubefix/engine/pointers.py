@@ -21,6 +21,15 @@ class Moved(NamedTuple):
     remarks: list[Remark]
 
 
+def escaped(key: str) -> str:
+    """A key as a token of a JSON pointer."""
+    return key.replace("~", "~0").replace("/", "~1")
+
+
+def unescaped(token: str) -> str:
+    return token.replace("~1", "/").replace("~0", "~")
+
+
 def translate(router: Router, route: Route, tokens: list[str], value: Node | None = None) -> Moved | None:
     """The new place and shape of the value at a JSON pointer. None if it has no single, certain one."""
     assert route.rule is not None
@@ -30,12 +39,14 @@ def translate(router: Router, route: Route, tokens: list[str], value: Node | Non
     for node in stand_ins:
         spelling: dict[Entry, str] = {}
         for token in reversed(tokens):
-            key = None if _ITEM.fullmatch(token) else token.replace("~1", "/").replace("~0", "~")
+            key = None if _ITEM.fullmatch(token) else unescaped(token)
             entry = Entry(key, node, start=0)
             spelling[entry] = token
             node = Sequence([entry]) if key is None else Mapping([entry])
         assert isinstance(node, Mapping)
-        scope = Scope(route.rule, router, node, route.source, route.destination, router.settings.pin_defaults, True)
+        scope = Scope(
+            route.rule, router, node, route.source, route.destination, router.settings.pin_defaults, is_patch=True
+        )
         try:
             converted = run_steps(route.rule.steps, node, scope)
         except (Manual, Uncertain):
@@ -55,5 +66,5 @@ def _trails(node: Node, above: list[Entry]) -> Iterator[list[Entry]]:
 
 def _token(entry: Entry, spelling: dict[Entry, str]) -> str:
     if entry.key is not None:
-        return entry.key.replace("~", "~0").replace("/", "~1")
+        return escaped(entry.key)
     return spelling.get(entry.parsed or entry, "0")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from kubefix.plan.kustomize.model import Aim, Form, Kustomization, Resource
 from kubefix.plan.kustomize.patching import labelled, merged, operated
@@ -50,7 +50,9 @@ class Builds:
         self._lineages: dict[Kustomization, list[Lineage]] = {}
         self._used = {other for each in kustomizations for other in (*each.bases, *each.components)}
         for each in kustomizations:
-            for lineage in self._of(each) if not (each.is_component and each in self._used) else ():
+            if each.is_component and each in self._used:
+                continue
+            for lineage in self._of(each):
                 self.by_resource.setdefault(lineage.resource.node, []).append(lineage)
 
     def final(self, resource: Resource) -> list[Lineage]:
@@ -84,55 +86,71 @@ def _layered(lineage: Lineage, kustomization: Kustomization) -> Lineage:
     return replace(lineage, names=names, name=name, layers=(*lineage.layers, Layer(kustomization, aims, lineage.name)))
 
 
-def stages(
-    lineage: Lineage,
-    start: Any,
-    body_of: Callable[[Node], Node] = lambda node: node,
-    extra: Callable[[Layer], Any] = lambda _: None,
-    merges_lists: bool = True,
-) -> Iterator[tuple[Aim | None, Any]]:
+class Variation(NamedTuple):
+    """How a build differs from today's."""
+
+    body_of: Callable[[Node], Node] = lambda body: body
+    new_patch: Callable[[Layer], Any] = lambda _: None  # a further merge patch for a layer
+    merges_lists: bool = True
+
+
+_AS_TODAY = Variation()
+
+
+def stages(lineage: Lineage, data: Any, variation: Variation = _AS_TODAY) -> Iterator[tuple[Aim | None, Any]]:
     """The object's data as each aim meets it, and last as it is built: None if a patch deletes it.
 
-    `extra` is a further merge patch for a layer. Raises `PatchFails`.
+    Raises `PatchFails`.
     """
-    data = start
     for layer in lineage.layers:
-        for is_late in (False, True):
-            for aim in (aim for aim in layer.aims if data and (aim.is_late or aim.form is Form.FIELDS) == is_late):
-                yield aim, data
-                if aim.body and data and _is_selected(aim, data):
-                    data = _patched(data, aim, plain(body_of(aim.body)), merges_lists)
-            if data and not is_late:
-                data = labelled(merged(data, extra(layer) or {}), plain(layer.kustomization.root))
+        early = [aim for aim in layer.aims if aim.form.is_patch and not aim.is_late]
+        late = [aim for aim in layer.aims if aim not in early]
+        for aim in (*early, None, *late):  # the labels come between the two
+            if not data:
+                break
+            if aim is None:
+                data = labelled(merged(data, variation.new_patch(layer) or {}), plain(layer.kustomization.root))
+                continue
+            yield aim, data
+            if aim.body and _is_selected(aim, data):
+                data = _patched(data, aim, plain(variation.body_of(aim.body)), variation.merges_lists)
     yield None, data
 
 
-def built(lineage: Lineage, start: Any, *more: Any, **options: Any) -> Any:
+def built(lineage: Lineage, start: Any, variation: Variation = _AS_TODAY) -> Any:
     """The last of the `stages`, without nulls."""
-    *_, (_, data) = stages(lineage, start, *more, **options)
+    *_, (_, data) = stages(lineage, start, variation)
     return merged(None, data) if data else None
 
 
 def _patched(data: Any, aim: Aim, body: Any, merges_lists: bool) -> Any:
     if aim.form is Form.OPERATIONS:
         return operated(data, body)
-    metadata = body.get("metadata") if isinstance(body.get("metadata"), dict) else {}
-    identity = {key: data.get(key) for key in ("apiVersion", "kind")}
-    return merged(
-        data, {**body, **identity, "metadata": {k: v for k, v in metadata.items() if k != "name"}}, merges_lists
-    )
+    # A merge patch changes none of the object's names.
+    names = {key: data.get(key) for key in ("apiVersion", "kind")}
+    metadata = {key: value for key, value in _field(body, "metadata").items() if key != "name"}
+    return merged(data, {**body, **names, "metadata": metadata}, merges_lists)
 
 
 def _is_selected(aim: Aim, data: Any) -> bool:
+    metadata = _field(data, "metadata")
+    selectors = {"labelSelector": "labels", "annotationSelector": "annotations"}
+    return all(_selects(text_at(aim.selector, key) or "", _field(metadata, place)) for key, place in selectors.items())
+
+
+def _selects(selector: str, present: dict[str, Any]) -> bool:
     """Understands `a=b`, `a!=b`, `a` and `!a`. Anything else is taken to select."""
-    for key, place in (("labelSelector", "labels"), ("annotationSelector", "annotations")):
-        selector = text_at(aim.selector, key) or ""
-        metadata = data.get("metadata")
-        present = metadata.get(place) if isinstance(metadata, dict) else None
-        present = present if isinstance(present, dict) else {}
-        for term in filter(None, map(str.strip, selector.split(","))) if "(" not in selector else ():
-            name, sign, value = term.replace("==", "=").partition("=")
-            is_met = str(present.get(name.strip("! "))) == value.strip() if sign else name.lstrip("!") in present
-            if is_met == ("!" in name):
-                return False
+    if "(" in selector:
+        return True
+    for term in filter(None, map(str.strip, selector.split(","))):
+        name, sign, value = term.replace("==", "=").partition("=")
+        is_met = str(present.get(name.strip("! "))) == value.strip() if sign else name.lstrip("!") in present
+        if is_met == ("!" in name):
+            return False
     return True
+
+
+def _field(data: dict[str, Any], key: str) -> dict[str, Any]:
+    """Empty unless it is a mapping."""
+    value = data.get(key)
+    return value if isinstance(value, dict) else {}

@@ -27,17 +27,17 @@ class Changes:
     def of(cls, family: Family) -> Changes:
         changes = cls()
         for node, (resource, migration) in family.migrations.items():
-            changes._swap(resource.site, {node: migration.node})
+            changes._swap(resource.site, node, migration.node)
         for follower in family.followers:
             aim = follower.aim
             for old, new in follower.swaps.items():
-                is_in_body = aim.body_site and _holds(aim.body, old)
-                changes._swap(aim.body_site if is_in_body and aim.body_site else aim.selector_site, {old: new})
+                site = aim.body_site if aim.body_site and _holds(aim.body, old) else aim.selector_site
+                changes._swap(site, old, new)
         for body, (aim, nulls) in family.nulls.items():
             assert aim.body_site is not None
-            changes._swap(aim.body_site, {body: with_nulls(swapped(body, changes.swaps), nulls)})
+            changes._swap(aim.body_site, body, with_nulls(swapped(body, changes.swaps), nulls))
         for (kustomization, kind, name), nulls in family.new_patches.items():
-            versions = (text_at(m.node, "apiVersion") for r, m in family.migrations.values() if r.api[1] == kind)
+            versions = (text_at(m.node, "apiVersion") for r, m in family.migrations.values() if r.kind == kind)
             patch = to_yaml({"apiVersion": next(versions), "kind": kind, "metadata": {"name": name}, **nulls})
             changes.patches[kustomization.site].append(build({"target": {"kind": kind, "name": name}, "patch": patch}))
             changes.sites[kustomization.site] = None
@@ -69,9 +69,8 @@ class Changes:
         if isinstance(root, Mapping) and self.patches.get(site):
             own = root.get("patches")
             own = own if isinstance(own, Sequence) else Sequence()
-            return root.with_field(
-                "patches", own.with_entries((*own.entries, *(Entry(None, p) for p in self.patches[site])))
-            )
+            added = (Entry(None, patch) for patch in self.patches[site])
+            return root.with_field("patches", own.with_entries((*own.entries, *added)))
         return root
 
     def verify(self) -> None:
@@ -79,11 +78,10 @@ class Changes:
         for site in dict.fromkeys(site.outer or site for site in self.sites):
             written(site.document, self.root(site))
 
-    def _swap(self, site: Site, swaps: Swaps) -> None:
-        for old, new in swaps.items():
-            if new is not old:
-                self.swaps[old] = new
-                self.sites[site] = None
+    def _swap(self, site: Site, old: Node, new: Node) -> None:
+        if new is not old:
+            self.swaps[old] = new
+            self.sites[site] = None
 
 
 def _holds(outer: Node | None, node: Node) -> bool:

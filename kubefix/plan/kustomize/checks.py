@@ -6,7 +6,7 @@ from typing import Any
 
 from kubefix.catalog.apis import KUBERNETES, parse_release
 from kubefix.engine.engine import Engine, Role
-from kubefix.plan.kustomize.builds import Builds, Lineage, built
+from kubefix.plan.kustomize.builds import Builds, Layer, Lineage, Variation, built
 from kubefix.plan.kustomize.families import Family, converted_data
 from kubefix.plan.kustomize.follow import swapped
 from kubefix.plan.kustomize.model import Form
@@ -22,19 +22,27 @@ def check_builds(engine: Engine, builds: Builds, family: Family) -> None:
         if migration.node is not node
         for lineage in sorted(builds.by_resource[node], key=lambda each: len(each.layers))
     ]
-    # Nulls in a shared patch reach other overlays, so all are checked once more.
-    for may_add_nulls in (True, False):
-        for lineage, converted in pairs if may_add_nulls or family.nulls else ():
-            family.obstacle = family.obstacle or _difference(engine, family, lineage, converted, may_add_nulls)
-    patches = {follower.aim for follower in family.followers if follower.swaps and follower.aim.form is not Form.FIELDS}
-    for node, lineages in builds.by_resource.items() if patches else ():
-        for lineage in lineages if node not in family.migrations else ():
-            if not patches.isdisjoint(lineage.aims):
-                family.obstacle = f"A patch in {lineage.place} also applies to objects that do not convert with it."
+    for lineage, converted in pairs:
+        family.obstacle = family.obstacle or _difference(engine, family, lineage, converted, may_add_nulls=True)
+    if family.nulls:  # those in a shared patch reach other overlays
+        for lineage, converted in pairs:
+            family.obstacle = family.obstacle or _difference(engine, family, lineage, converted, may_add_nulls=False)
+    if others := _also_patched(builds, family):
+        family.obstacle = f"A patch in {others[-1].place} also applies to objects that do not convert with it."
+
+
+def _also_patched(builds: Builds, family: Family) -> list[Lineage]:
+    """The objects outside a family that one of its changing patches applies to."""
+    patches = {follower.aim for follower in family.followers if follower.swaps and follower.aim.form.is_patch}
+    if not patches:
+        return []
+    others = (lineages for node, lineages in builds.by_resource.items() if node not in family.migrations)
+    return [lineage for lineages in others for lineage in lineages if not patches.isdisjoint(lineage.aims)]
 
 
 def _difference(engine: Engine, family: Family, lineage: Lineage, converted: Any, may_add_nulls: bool) -> str:
-    original, kind = plain(lineage.resource.node), lineage.resource.api[1]
+    """Why a build would not be the conversion of today's. Empty if it would."""
+    original = plain(lineage.resource.node)
     if lineage.dormant(converted["apiVersion"], converted["kind"]):
         return f"A patch in {lineage.place} names the new API, so Kustomize skips it today, and would then apply it."
     try:
@@ -53,23 +61,30 @@ def _difference(engine: Engine, family: Family, lineage: Lineage, converted: Any
         cause = next(remark for remark in result.remarks if not remark.fixed)
         return f"As {lineage.place} builds it: {cause.message}"
     wanted = plain(result.node)
-    swaps = {old: new for follower in family.followers for old, new in follower.swaps.items()}
-
-    def body(node: Node) -> Node:
-        patch = swapped(node, swaps)
-        return with_nulls(patch, family.nulls[node][1]) if node in family.nulls else patch
-
-    def got() -> Any:
-        return built(lineage, converted, body, lambda at: family.new_patches.get((at.kustomization, kind, at.name)))
-
     try:
-        if may_add_nulls and (nulls := surplus(got(), wanted)):
+        after = _built_after(family, lineage, converted)
+        if may_add_nulls and (nulls := surplus(after, wanted)):
             _place(family, lineage, nulls)
-        if got() != wanted:
-            return f"In {lineage.place}, {first_difference(got(), wanted)} would differ from what is built today."
+            after = _built_after(family, lineage, converted)
     except PatchFails:
         return f"A JSON patch in {lineage.place} would no longer apply."
+    if after != wanted:
+        return f"In {lineage.place}, {first_difference(after, wanted)} would differ from what is built today."
     return ""
+
+
+def _built_after(family: Family, lineage: Lineage, converted: Any) -> Any:
+    """What the kustomization builds once the family's patches have changed."""
+    swaps = {old: new for follower in family.followers for old, new in follower.swaps.items()}
+
+    def body_of(body: Node) -> Node:
+        patch = swapped(body, swaps)
+        return with_nulls(patch, family.nulls[body][1]) if body in family.nulls else patch
+
+    def new_patch(layer: Layer) -> Any:
+        return family.new_patches.get((layer.kustomization, lineage.resource.kind, layer.name))
+
+    return built(lineage, converted, Variation(body_of, new_patch))
 
 
 def _place(family: Family, lineage: Lineage, nulls: Any) -> None:
@@ -81,7 +96,7 @@ def _place(family: Family, lineage: Lineage, nulls: Any) -> None:
     layer = lineage.layers[-1]
     patches = plain(layer.kustomization.root.get("patches")) or []
     if isinstance(patches, list) and all(isinstance(patch, dict) for patch in patches):
-        key = layer.kustomization, lineage.resource.api[1], layer.name
+        key = layer.kustomization, lineage.resource.kind, layer.name
         family.new_patches[key] = _union(family.new_patches.get(key, {}), nulls)
 
 
@@ -89,27 +104,25 @@ def _lists_are_in_doubt(engine: Engine, lineage: Lineage, original: Any, before:
     api, release = engine.catalog.api(*lineage.resource.api), parse_release(behaviour()["schemas-of"])
     if api is None or release is None or api.project != KUBERNETES or not api.is_removed(release):
         return False
-    other = built(lineage, original, merges_lists=False)
-    if other != before and lineage.resource.api[1] in behaviour()["unchecked-pods"]:
+    other = built(lineage, original, Variation(merges_lists=False))
+    if other == before:
+        return False
+    if lineage.resource.kind in behaviour()["unchecked-pods"]:
         return True
     # If that leaves no valid object, the patches were written for a release that merges.
-    if other == before or any(
-        not _names(other, user) <= _names(other, used) for user, used in behaviour()["uses"].items()
-    ):
+    if any(_names(other, user) - _names(other, used) for user, used in behaviour()["uses"].items()):
         return False
     return converted_data(engine, other, Role.UNKNOWN).remarks == converted_data(engine, other).remarks
 
 
 def _names(data: Any, key: str) -> set[str]:
     """The names of the items in all lists under this key."""
-    if isinstance(data, dict):
-        own = (
-            {str(item.get("name")) for item in data[key] if isinstance(item, dict)}
-            if isinstance(data.get(key), list)
-            else set()
-        )
-        return own | _names(list(data.values()), key)
-    return {name for item in data for name in _names(item, key)} if isinstance(data, list) else set()
+    if isinstance(data, list):
+        return {name for item in data for name in _names(item, key)}
+    if not isinstance(data, dict):
+        return set()
+    items = data[key] if isinstance(data.get(key), list) else []
+    return {str(item.get("name")) for item in items if isinstance(item, dict)} | _names(list(data.values()), key)
 
 
 def with_nulls(node: Node, nulls: Any) -> Node:
@@ -120,9 +133,9 @@ def with_nulls(node: Node, nulls: Any) -> Node:
 
 
 def _has_parents(patch: Any, nulls: Any) -> bool:
-    return isinstance(patch, dict) and all(
-        inner is None or _has_parents(patch.get(k), inner) for k, inner in nulls.items()
-    )
+    if not isinstance(patch, dict):
+        return False
+    return all(inner is None or _has_parents(patch.get(key), inner) for key, inner in nulls.items())
 
 
 def _union(one: Any, other: Any) -> Any:

@@ -12,6 +12,7 @@ from kubefix.engine.engine import Context, Engine, Migration, Role
 from kubefix.engine.references import routes_for
 from kubefix.engine.routes import Route
 from kubefix.findings import OVERLAYS, Remark, Safety
+from kubefix.plan.causes import with_cause
 from kubefix.plan.kustomize.builds import Builds, Lineage, built, stages
 from kubefix.plan.kustomize.follow import Stuck, Swaps, follow
 from kubefix.plan.kustomize.model import Aim, Kustomization, Resource, Site
@@ -59,14 +60,16 @@ def find_families(engine: Engine, builds: Builds, migrate: Migrate) -> list[Fami
         met.update(aim for lineage in lineages for aim in lineage.aims)
         migration = _convert(engine, builds, lineages[0].resource, migrate)
         family = Family({node: (lineages[0].resource, migration)})
-        if migration.route and (migration.route.destination or migration.route.sets_aside):
-            _attach(engine, family, migration.route, lineages)
-            for source in migration.route.rule.sources if migration.route.rule else ():
-                passed_by.update(aim for lineage in lineages for aim in lineage.dormant(source, migration.route.kind))
+        route = migration.route
+        if route and route.rule and (route.destination or route.sets_aside):
+            _attach(engine, family, route, lineages)
+            for source in route.rule.sources:
+                passed_by.update(aim for lineage in lineages for aim in lineage.dormant(source, route.kind))
         _report_renames(engine, family, lineages)
         for tie in (node, *_ties(family)):
             family = _joined(homes, tie, family)
-    for aim in (aim for each in builds.kustomizations for aim in each.aims if aim not in met):
+    unmet = [aim for each in builds.kustomizations for aim in each.aims if aim not in met]
+    for aim in unmet:
         family = stray(engine, aim)
         if aim in passed_by:
             family.obstacle = (
@@ -97,7 +100,7 @@ def _convert(engine: Engine, builds: Builds, resource: Resource, migrate: Migrat
     node: Node = resource.node
     filled = []
     for _, selectors, _ in label_sets(plain(resource.owner.root)):
-        for path in map(tuple, label_fields(resource.api[1], selectors, templates=False)):
+        for path in map(tuple, label_fields(resource.kind, selectors, templates=False)):
             with suppress(TypeError, Uncertain):
                 if first(node, path) is None:
                     node = put(node, path, Entry(None, build({"label": "label"})))
@@ -131,25 +134,28 @@ def _attach(engine: Engine, family: Family, route: Route, lineages: list[Lineage
         samples: dict[Aim | None, Any] = {}
         with suppress(PatchFails):
             samples.update(stages(lineage, original))
-        for aim in (aim for aim in lineage.aims if aim not in seen):
+        for aim in lineage.aims:
+            if aim in seen:
+                continue
             seen.add(aim)
             if not route.sets_aside:
                 _follow(engine, family, aim, route, samples.get(aim, original))
-            elif aim.kind == lineage.resource.api[1]:
+            elif aim.kind == lineage.resource.kind:
                 family.followers.append(Follower(aim, {}, []))
 
 
 def _report_renames(engine: Engine, family: Family, lineages: list[Lineage]) -> None:
     """A JSON patch can put an object that is current back on an old API."""
-    kind = lineages[0].resource.api[1]
+    advice = "Remove that operation, and write out in a patch the old defaults that you still want."
     for aim in dict.fromkeys(aim for lineage in lineages for aim in lineage.aims):
-        for operation in aim.body.entries if isinstance(aim.body, Sequence) else ():
-            version = text_at(operation.value, "value") if text_at(operation.value, "path") == "/apiVersion" else None
-            if route := engine.router.route(version or "", kind):
-                advice = "Remove that operation, and write out in a patch the old defaults that you still want."
-                message = f"{route.remark.message} This patch sets it."
-                remark = replace(route.remark, safety=Safety.MANUAL, message=message, next_step=advice)
-                family.warnings.append((aim, remark))
+        for api_version in _api_versions_set(aim):
+            if route := engine.router.route(api_version, lineages[0].resource.kind):
+                family.warnings.append((aim, with_cause(route.remark, "This patch sets it.", Safety.MANUAL, advice)))
+
+
+def _api_versions_set(aim: Aim) -> list[str]:
+    operations = [entry.value for entry in aim.body.entries] if isinstance(aim.body, Sequence) else []
+    return [text_at(each, "value") or "" for each in operations if text_at(each, "path") == "/apiVersion"]
 
 
 def _follow(engine: Engine, family: Family, aim: Aim, route: Route, sample: Any) -> None:

@@ -10,7 +10,8 @@ from typing import Any
 
 from kubefix.catalog.apis import group_of, version_of
 from kubefix.engine.engine import Context, Engine, Role
-from kubefix.engine.pointers import translate
+from kubefix.engine.objects import api_of
+from kubefix.engine.pointers import escaped, translate
 from kubefix.engine.routes import Route
 from kubefix.findings import Remark, Safety
 from kubefix.plan.kustomize.model import Aim, Form
@@ -47,7 +48,8 @@ def follow(engine: Engine, aim: Aim, route: Route, sample: Any, context: Context
                 with suppress(PatchFails):
                     sample = operated(sample, [plain(entry.value)])
     for path in aim.paths:
-        new = (_spec_path if aim.separator == "/" else _dotted_path)(engine, str(path.value), route, sample)
+        moved = _spec_path if aim.form is Form.FIELD_SPEC else _dotted_path
+        new = moved(engine, str(path.value), route, sample)
         swaps[path] = path if new == path.value else Scalar(new)
     if aim.selector is not aim.body:
         swaps |= _selector(aim.selector, route)
@@ -78,19 +80,19 @@ def _takes(pattern: str, value: str) -> bool:
 
 def _merge_patch(engine: Engine, patch: Mapping, route: Route, context: Context) -> tuple[Node, list[Remark]]:
     """Under a `target`, a patch's own apiVersion counts for nothing, and may be any."""
-    written = patch.get("apiVersion")
-    own_route = engine.router.route(text_at(written) or "", text_at(patch, "kind") or "")
+    own_route = engine.router.route(*api_of(patch))
     is_own = own_route is not None and own_route.destination == route.destination
-    kind = route.kind if not (route.rule and route.rule.new_kind) else route.rule.kinds[0]
+    kind = route.rule.kinds[0] if route.rule and route.rule.new_kind else route.kind
     posing = patch if is_own else patch.with_field("apiVersion", Scalar(route.source)).with_field("kind", Scalar(kind))
     migration = engine.migrate(posing, replace(context, role=Role.PATCH))
     for remark in migration.remarks:
         if remark.safety is Safety.MANUAL:
             raise Stuck(remark.message.removeprefix(route.remark.message).strip().rstrip(".") or "it needs a person")
     result = migration.node
-    for key in () if is_own else ("apiVersion", "kind"):
-        old = patch.get(key)
-        result = result.with_field(key, old) if old else result.without(key)
+    if not is_own:
+        for key in ("apiVersion", "kind"):
+            old = patch.get(key)
+            result = result.with_field(key, old) if old else result.without(key)
     return patch if same(result, patch) else result, list(migration.remarks)
 
 
@@ -129,7 +131,7 @@ def _at(sample: Any, tokens: list[str]) -> Node | None:
 def _dotted_path(engine: Engine, path: str, route: Route, sample: Any) -> str:
     """As in `spec.rules.0.host`, `spec.rules[0].host` and `metadata.annotations.[a.b/c]`."""
     written = _DOTTED.findall(path)
-    tokens = [word if "=" in word else word.strip("[]").replace("~", "~0").replace("/", "~1") for word in written]
+    tokens = [word if "=" in word else escaped(word.strip("[]")) for word in written]
     moved = translate(engine.router, route, tokens, _at(sample, tokens))
     if moved is None:
         raise Stuck(f"{path} has no single counterpart in {route.destination}")
@@ -144,7 +146,9 @@ def _spec_path(engine: Engine, path: str, route: Route, sample: Any) -> str:
     keys = [key.removesuffix("[]").replace("\\/", "~1") for key in re.split(r"(?<!\\)/", path) if key]
     for count in range(_LISTS_IN_A_PATH + 1):
         for lists in combinations(range(min(len(keys) - 1, 10)), count):
-            tokens = [token for index, key in enumerate(keys) for token in (key, "0")[: 1 + (index in lists)]]
+            tokens = []
+            for index, key in enumerate(keys):
+                tokens += [key, "0"] if index in lists else [key]
             moved = translate(engine.router, route, tokens, _at(sample, tokens))
             if moved and moved.tokens != tokens:
                 return "/".join(token.replace("~1", "\\/") for token in moved.tokens if token != "0")

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from kubefix.plan.model import Source, Unreadable
+from kubefix.plan.nearby import reach_from
 from kubefix.plan.walk import find_files, git_root
 from kubefix.syntax.document import ParseError
 from kubefix.syntax.yaml.document import read_yaml
@@ -34,14 +35,19 @@ def resolve(folder: Path, name: str | None) -> Path | None:
     return next((absolute(file) for file in files if os.path.isfile(file)), None)  # noqa: PTH113 - never raises
 
 
-def strings(root: Node, path: str) -> Iterator[str]:
-    return filter(None, (text_at(entry.value) for entry in select(root, parse_path(path), lenient=True)))
+def nodes(root: Node, *paths: str) -> Iterator[Node]:
+    return (entry.value for path in paths for entry in select(root, parse_path(path), lenient=True))
+
+
+def strings(root: Node, *paths: str) -> Iterator[str]:
+    return filter(None, map(text_at, nodes(root, *paths)))
 
 
 def find_trees(files: list[Path]) -> list[list[Path]]:
     """Groups of absolute paths that hold at least one of the files. They may reach beyond them."""
     pending = [absolute(path) for path in files if path.name in NAMES]
-    for scope in _scopes({absolute(folder) for folder in {os.path.dirname(path) for path in files}}, bool(pending)):  # noqa: PTH120
+    folders = {os.path.dirname(path) for path in files}  # noqa: PTH120 - much faster on a large tree
+    if scope := _scope(set(map(absolute, folders)), has_kustomization=bool(pending)):
         pending += (absolute(path) for path in find_files([scope], ()).files if path.name in NAMES)
     given = set(map(absolute, files)) if pending else set()
     groups: dict[Path, set[Path]] = {}
@@ -59,14 +65,14 @@ def find_trees(files: list[Path]) -> list[list[Path]]:
     return sorted(sorted(group) for group in distinct.values())
 
 
-def _scopes(folders: set[Path], has_kustomization: bool) -> list[Path]:
+def _scope(folders: set[Path], has_kustomization: bool) -> Path | None:
     """The repository, if an overlay outside the given files may use one of them."""
-    folder = Path(os.path.commonpath(folders)) if folders else None
-    top = folder and (git_root(folder) or (Path.cwd() if folder.is_relative_to(Path.cwd()) else folder))
-    if folder is None or top is None:
-        return []
+    if not folders:
+        return None
+    folder = Path(os.path.commonpath(folders))
+    top = git_root(folder) or (Path.cwd() if folder.is_relative_to(Path.cwd()) else folder)
     above = (parent for parent in (folder, *folder.parents) if parent.is_relative_to(top))
-    return [top] if has_kustomization or any(resolve(parent, ".") for parent in above) else []
+    return top if has_kustomization or any(resolve(parent, ".") for parent in above) else None
 
 
 def _referenced(path: Path) -> Iterator[Path]:
@@ -74,8 +80,8 @@ def _referenced(path: Path) -> Iterator[Path]:
         roots = [document.root for document in read_yaml(Source.read(path).text)]
     except (Unreadable, ParseError):
         return
-    names = (name for root in roots for field in (*RESOURCES, *_FILES) for name in strings(root, field))
+    names = (name for root in roots for name in strings(root, *RESOURCES, *_FILES))
     # A generator's file may be written `key=path`.
     files = (resolve(path.parent, name) or resolve(path.parent, name.partition("=")[2]) for name in names)
-    repository = git_root(path.parent)
-    yield from (file for file in files if file and (repository is None or file.is_relative_to(repository)))
+    is_in_reach = reach_from(path.parent)
+    yield from (file for file in files if file and is_in_reach(file))

@@ -8,6 +8,7 @@ from enum import Enum, auto
 from pathlib import Path
 
 from kubefix.catalog.apis import group_of, version_of
+from kubefix.engine.objects import api_of
 from kubefix.syntax.yaml.document import YamlDocument
 from kubefix.tree.nodes import Mapping, Node, Scalar, text_at
 
@@ -30,13 +31,22 @@ class Resource:
 
     @property
     def api(self) -> tuple[str, str]:
-        return text_at(self.node, "apiVersion") or "", text_at(self.node, "kind") or ""
+        return api_of(self.node)
+
+    @property
+    def kind(self) -> str:
+        return self.api[1]
 
 
 class Form(Enum):
     MERGE = auto()  # a strategic merge patch
     OPERATIONS = auto()  # a JSON patch
-    FIELDS = auto()  # a selector with field paths: a replacement, a variable or a field spec
+    REFERENCE = auto()  # a replacement or a variable, with paths like spec.rules.0.host
+    FIELD_SPEC = auto()  # of a transformer, with paths like spec/rules/host
+
+    @property
+    def is_patch(self) -> bool:
+        return self in (Form.MERGE, Form.OPERATIONS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,8 +60,7 @@ class Aim:
     body_site: Site | None = None
     entry: Node | None = None  # the item of the kustomization's list that brings it in
     paths: tuple[Scalar, ...] = ()
-    separator: str = "."
-    is_late: bool = False  # applied after labels and names
+    is_late: bool = False  # a patch that is applied after labels and names
 
     @property
     def kind(self) -> str | None:

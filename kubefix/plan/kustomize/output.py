@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from kubefix.engine.engine import Context, Engine, Migration, Role
-from kubefix.engine.objects import Visitor, map_objects
+from kubefix.engine.objects import Visitor, api_of, map_objects
 from kubefix.findings import OWN_RULES
 from kubefix.plan.documents import Rewrite, rewrite_document
 from kubefix.plan.kustomize.builds import Builds
@@ -17,7 +17,7 @@ from kubefix.plan.kustomize.patching import behaviour
 from kubefix.plan.kustomize.verdicts import Verdicts
 from kubefix.rulebook.model import Holder
 from kubefix.syntax.yaml.document import YamlDocument
-from kubefix.tree.nodes import Collection, Entry, Mapping, Node, Scalar, Sequence, text_at
+from kubefix.tree.nodes import Collection, Entry, Mapping, Node, Scalar, Sequence
 
 
 class Output:
@@ -31,12 +31,14 @@ class Output:
             (lineage.resource.site, node.start)
             for node, lineages in builds.by_resource.items()
             for lineage in lineages
-            if any(aim.form is not Form.MERGE and aim.separator == "." for aim in lineage.aims)
+            if any(aim.form in (Form.OPERATIONS, Form.REFERENCE) for aim in lineage.aims)
         }
 
     def rewrites(self, path: Path, documents: list[YamlDocument]) -> list[Rewrite]:
         rewrites = []
-        for document in (document for document in documents if not document.is_empty):
+        for document in documents:
+            if document.is_empty:
+                continue
             site = Site(path, document)
             root = self._verdicts.changes.root(site)
             is_kustomization = site in self._kustomizations
@@ -57,7 +59,7 @@ class Output:
         converted = self._verdicts.objects.get((site, node.start))
         if converted is None:
             is_patch = site in self._patches
-            is_old = engine.router.route(text_at(node, "apiVersion") or "", text_at(node, "kind") or "")
+            is_old = engine.router.route(*api_of(node))
             if is_patch and (is_old or any(remark.is_left for remark in self._verdicts.remarks[site])):
                 return Migration(node)  # it stays with the object that it patches
             return engine.migrate(node, replace(context, role=Role.PATCH if is_patch else Role.UNKNOWN))
@@ -87,6 +89,6 @@ def _new_items_last(node: Node) -> Node:
     if not isinstance(node, Collection) or node.parsed is node:
         return node
     entries = [entry.with_value(_new_items_last(entry.value)) for entry in node.entries]
-    return node.with_entries(
-        sorted(entries, key=lambda entry: not entry.parsed) if isinstance(node, Sequence) else entries
-    )
+    if isinstance(node, Sequence):
+        entries.sort(key=lambda entry: not entry.parsed)
+    return node.with_entries(entries)

@@ -7,6 +7,7 @@ from functools import cache
 from typing import Any
 
 from kubefix.catalog.known import BUNDLED
+from kubefix.engine.pointers import unescaped
 
 _DIRECTIVE = "$patch"
 _REPLACE = {_DIRECTIVE: "replace"}
@@ -32,16 +33,18 @@ def merged(base: Any, patch: Any, merges_lists: bool = True, name: str = "") -> 
             if result[key] is None or key.startswith("$"):
                 del result[key]
         return result
-    key = (
-        behaviour()["merge-keys"].get(name)
-        if merges_lists and not (isinstance(patch, list) and _REPLACE in patch)
-        else None
-    )
-    if key and all(isinstance(each, list) and all(isinstance(item, dict) for item in each) for each in (base, patch)):
+    if not isinstance(patch, list):
+        return patch
+    key = behaviour()["merge-keys"].get(name)
+    if key and merges_lists and _REPLACE not in patch and _are_mappings(base) and _are_mappings(patch):
         items = {str(item.get(key)): item for item in base}
         items |= {str(item.get(key)): merged(items.get(str(item.get(key))), item) for item in patch}
         return [item for item in items.values() if item is not None]
-    return [item for item in patch if item != _REPLACE] if isinstance(patch, list) else patch
+    return [item for item in patch if item != _REPLACE]
+
+
+def _are_mappings(items: Any) -> bool:
+    return isinstance(items, list) and all(isinstance(item, dict) for item in items)
 
 
 def tokens_of(pointer: Any) -> list[str]:
@@ -60,7 +63,7 @@ def value_at(data: Any, tokens: list[str]) -> Any:
 def _key(parent: Any, token: str) -> Any:
     if isinstance(parent, list):
         return len(parent) if token == "-" else int(token)
-    return token.replace("~1", "/").replace("~0", "~")
+    return unescaped(token)
 
 
 def operated(data: Any, operations: list[Any]) -> Any:
@@ -69,16 +72,15 @@ def operated(data: Any, operations: list[Any]) -> Any:
     for operation in operations:
         try:
             verb, (*above, last) = operation["op"], tokens_of(operation["path"])
-            value = copy.deepcopy(
-                value_at(data, tokens_of(operation["from"])) if "from" in operation else operation.get("value")
-            )
+            source = value_at(data, tokens_of(operation["from"])) if "from" in operation else operation.get("value")
+            value = copy.deepcopy(source)
             if verb == "move":
                 data = operated(data, [{"op": "remove", "path": operation["from"]}])
             parent = value_at(data, above)
             key = _key(parent, last)
             if verb == "remove":
                 del parent[key]
-            elif verb != "test" and verb != "replace" and isinstance(parent, list):
+            elif verb not in ("test", "replace") and isinstance(parent, list):
                 parent.insert(key, value)
             elif verb != "test":
                 parent[key] = value
@@ -91,10 +93,10 @@ def label_fields(kind: str, selectors: bool, templates: bool) -> Iterator[list[s
     """Where a kustomization's labels are written, even if the field is not there yet."""
     labels = behaviour()["labels"]
     yield ["metadata", "labels"]
-    if kind in labels["workloads"]:
-        yield from [labels["selector"].split(".")] * selectors + [labels["template"].split(".")] * (
-            selectors or templates
-        )
+    if kind in labels["workloads"] and selectors:
+        yield labels["selector"].split(".")
+    if kind in labels["workloads"] and (selectors or templates):
+        yield labels["template"].split(".")
 
 
 def label_sets(kustomization: dict[str, Any]) -> Iterator[tuple[dict[str, Any], bool, bool]]:
@@ -109,12 +111,12 @@ def label_sets(kustomization: dict[str, Any]) -> Iterator[tuple[dict[str, Any], 
 def labelled(data: Any, kustomization: dict[str, Any]) -> Any:
     for pairs, selectors, templates in label_sets(kustomization):
         for path in label_fields(data.get("kind"), selectors, templates):
-            data = merged(data, nested(path, pairs))
+            data = merged(data, _nested(path, pairs))
     return data
 
 
-def nested(path: list[str], value: Any) -> Any:
-    return {path[0]: nested(path[1:], value)} if path else value
+def _nested(path: list[str], value: Any) -> Any:
+    return {path[0]: _nested(path[1:], value)} if path else value
 
 
 def surplus(got: Any, wanted: Any) -> Any:
@@ -126,11 +128,9 @@ def surplus(got: Any, wanted: Any) -> Any:
 
 
 def first_difference(got: Any, wanted: Any) -> str:
-    if isinstance(got, dict) and isinstance(wanted, dict):
-        key = next(key for key in {**wanted, **got} if key not in got or key not in wanted or got[key] != wanted[key])
-        return (
-            f"{key}.{first_difference(got.get(key), wanted.get(key))}".rstrip(".")
-            if got.get(key) != wanted.get(key)
-            else str(key)
-        )
-    return ""
+    """The path to it, as far as that leads through mappings."""
+    if not isinstance(got, dict) or not isinstance(wanted, dict):
+        return ""
+    key = next(key for key in {**wanted, **got} if key not in got or key not in wanted or got[key] != wanted[key])
+    inner = first_difference(got.get(key), wanted.get(key))
+    return f"{key}.{inner}" if inner else str(key)

@@ -8,12 +8,12 @@ from pathlib import Path
 from kubefix.engine.engine import Engine, Migration
 from kubefix.findings import OVERLAYS, Remark, Safety
 from kubefix.plan.aside import Shelf
+from kubefix.plan.causes import with_cause
 from kubefix.plan.directives import marker
 from kubefix.plan.kustomize.changes import Changes
 from kubefix.plan.kustomize.families import Family
-from kubefix.plan.kustomize.layout import resolve
+from kubefix.plan.kustomize.layout import nodes, resolve
 from kubefix.plan.kustomize.model import Aim, Form, Kustomization, Site
-from kubefix.plan.kustomize.read import nodes
 from kubefix.plan.kustomize.verdicts import Verdicts
 from kubefix.plan.model import Change, Outcome
 from kubefix.syntax.yaml.document import YamlDocument
@@ -39,44 +39,46 @@ class Retirement:
 
     def changes(self, kustomizations: list[Kustomization]) -> Changes:
         """Drops the items that name a file with nothing else in it, and the patches with a target."""
-        leaving = {
-            resource.site.document for resource, _ in self.members if resource.node is resource.site.document.root
-        }
+        resources = (resource for resource, _ in self.members)
+        leaving = {each.site.document for each in resources if each.node is each.site.document.root}
         leaving |= {aim.body_site.document for aim in self.aims if aim.body_site}
         changes = Changes()
         for each in kustomizations:
-            items = [
-                item
-                for item in nodes(each.root, "resources[]")
-                if self._is_spent(resolve(each.site.path.parent, text_at(item)), leaving)
-            ]
-            for aim in (aim for aim in each.aims if aim in self.aims and aim.entry):
-                if aim.entry and all(other in self.aims for other in each.aims if other.entry is aim.entry):
-                    items.append(aim.entry)
-            changes.dropped.update(items)
-            changes.sites.update({each.site: None} if items else {})
+            files = {item: resolve(each.site.path.parent, text_at(item)) for item in nodes(each.root, "resources[]")}
+            items = {item for item, path in files.items() if self._is_spent(path, leaving)}
+            staying = {aim.entry for aim in each.aims if aim not in self.aims}
+            items |= {aim.entry for aim in each.aims if aim.entry and aim.entry not in staying}
+            if items:
+                changes.dropped |= items
+                changes.sites[each.site] = None
         return changes
 
     def decide(self, verdicts: Verdicts, changes: Changes, obstacle: str, shelf: Shelf) -> list[Change]:
         """Returns the files for inline patches. The policies themselves are set aside with their files."""
-        if any(aim.form is Form.FIELDS and aim.separator == "." for aim in self.aims):
+        if any(aim.form is Form.REFERENCE for aim in self.aims):
             obstacle = "A replacement or a variable refers to it."
         elif any(self._is_inline(aim) and aim.entry not in changes.dropped for aim in self.aims):
             obstacle = "An inline patch aims at it and at other objects."
-        is_allowed = not self.is_risky or self.engine.settings.allows_unsafe(self.rule.id)
+        if obstacle:
+            self._leave(verdicts, obstacle, Safety.MANUAL)
+            return []
+        if self.is_risky and not self.engine.settings.allows_unsafe(self.rule.id):
+            self._leave(verdicts, _PRUNING, Safety.UNSAFE)
+            return []
+        for resource, migration in self.members:
+            verdicts.objects[resource.site, resource.node.start] = migration
+        verdicts.changes.add(changes)
+        files = []
+        for aim in self.aims:
+            if aim.body_site:
+                files += self._keep(aim, aim.body_site, verdicts, shelf)
+        return files
+
+    def _leave(self, verdicts: Verdicts, cause: str, safety: Safety) -> None:
         for resource, migration in self.members:
             headline, *notes = migration.remarks
-            if obstacle or not is_allowed:
-                safety, cause = (Safety.MANUAL, obstacle) if obstacle else (Safety.UNSAFE, _PRUNING)
-                headline = replace(headline, safety=safety, message=f"{headline.message} {cause}", next_step=_NEXT)
-                migration = Migration(resource.node, (headline, *notes))
-            verdicts.objects[resource.site, resource.node.start] = migration
-        if obstacle or not is_allowed:
-            return []
-        verdicts.changes.add(changes)
-        return [
-            change for aim in self.aims if aim.body_site for change in self._keep(aim, aim.body_site, verdicts, shelf)
-        ]
+            remarks = (with_cause(headline, cause, safety, _NEXT), *notes)
+            verdicts.objects[resource.site, resource.node.start] = Migration(resource.node, remarks)
 
     def qualified(self, outcome: Outcome) -> Outcome:
         """The findings of the split, with the risk that it has in a build."""
@@ -96,9 +98,8 @@ class Retirement:
             name = text_at(aim.selector, "name") or text_at(aim.selector, "metadata", "name") or "policy"
             path, files = shelf.place(f"{name}-patch", site.path, text.encode())
         elif aim.form is Form.MERGE and aim.body and text_at(aim.body, "kind") in self.rule.kinds:
-            verdicts.objects[site, aim.body.start] = Migration(
-                aim.selector, (replace(self.route.remark, position=aim.body.start),), self.route
-            )
+            headline = replace(self.route.remark, position=aim.body.start)
+            verdicts.objects[site, aim.body.start] = Migration(aim.selector, (headline,), self.route)
         message = f"This patch leaves the build with the {aim.kind} that it aims at, and is kept in {path.name}."
         next_step = "Apply it to the policy for the clusters that still enforce it."
         verdicts.say(aim.selector_site, Remark(OVERLAYS, Safety.NOTE, message, next_step, aim.selector.start))

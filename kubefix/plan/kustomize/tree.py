@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from dataclasses import replace
 from functools import partial
+from itertools import filterfalse
 from pathlib import Path
 
 from kubefix.engine.engine import Context, Engine, Migration
@@ -14,11 +15,11 @@ from kubefix.plan.kustomize.builds import Builds
 from kubefix.plan.kustomize.changes import Changes
 from kubefix.plan.kustomize.checks import check_builds
 from kubefix.plan.kustomize.families import find_families
-from kubefix.plan.kustomize.layout import NAMES, absolute
+from kubefix.plan.kustomize.layout import NAMES, absolute, nodes
 from kubefix.plan.kustomize.model import Kustomization, Site
 from kubefix.plan.kustomize.output import Output
 from kubefix.plan.kustomize.policies import Retirement, retires
-from kubefix.plan.kustomize.read import Reader, nodes
+from kubefix.plan.kustomize.read import Reader
 from kubefix.plan.kustomize.verdicts import Verdicts
 from kubefix.plan.manifests import finish, plan_manifest, read_documents
 from kubefix.plan.model import Outcome, Source, Unreadable, unreadable, unreadable_remark
@@ -40,13 +41,14 @@ def plan_tree(engine: Engine, unit: Unit, shelf: Shelf) -> Outcome:
             sources[path] = Source.read(given.get(path, path))
             documents[path] = list(read_documents(sources[path]))
         except Unreadable as error:
-            outcome.add(unreadable(given[path], str(error)) if path in given else Outcome())
+            if path in given:
+                outcome.add(unreadable(given[path], str(error)))
         except ParseError as error:
             errors[path] = error
     builds = Builds(list(Reader(documents).kustomizations.values()))
     verdicts = Verdicts()
     families = find_families(engine, builds, partial(_migrate, engine))
-    for family in (family for family in families if not retires(family)):
+    for family in filterfalse(retires, families):
         check_builds(engine, builds, family)
         changes = Changes.of(family)
         family.obstacle = family.obstacle or _outside(changes.paths, given)

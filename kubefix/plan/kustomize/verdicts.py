@@ -3,16 +3,34 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from kubefix.engine.engine import Engine, Migration
 from kubefix.findings import OVERLAYS, Remark, Safety
+from kubefix.plan.causes import cannot_edit, with_cause
 from kubefix.plan.documents import withhold
 from kubefix.plan.embedded import outside
 from kubefix.plan.kustomize.changes import Changes
-from kubefix.plan.kustomize.families import Family
-from kubefix.plan.kustomize.model import Site
+from kubefix.plan.kustomize.families import Family, Follower
+from kubefix.plan.kustomize.model import Aim, Site
 from kubefix.syntax.document import Unwritable
+
+_THAT_FIRST = "See to that first."
+
+
+class _Hold(NamedTuple):
+    """Why a family stays as it is."""
+
+    cause: str
+    next_step: str = "Change these files together."
+    safety: Safety = Safety.MANUAL
+
+    def worded(self, remarks: Iterable[Remark]) -> list[Remark]:
+        before = list(remarks)
+        after = withhold(before, self.cause, self.next_step)
+        return [remark if remark in before else replace(remark, safety=self.safety) for remark in after]
 
 
 @dataclass
@@ -24,50 +42,31 @@ class Verdicts:
     remarks: dict[Site, list[Remark]] = field(default_factory=lambda: defaultdict(list))
 
     def decide(self, engine: Engine, family: Family, changes: Changes) -> None:
-        own = [remark for _, migration in family.migrations.values() for remark in migration.remarks]
-        left = next((remark for remark in own if remark.is_left), None)
-        risks = [
-            remark for follower in family.followers for remark in follower.remarks if remark.safety is Safety.UNSAFE
-        ]
-        refused = next((risk for risk in risks if not engine.settings.allows_unsafe(risk.rule)), None)
-        if not engine.router.is_on(OVERLAYS) and family.followers:
-            family.obstacle = f"Patches aim at it, and the rule {OVERLAYS} is off."
-        if not (left or refused or family.obstacle):
-            try:
-                changes.verify()
-                self.changes.add(changes)
-            except Unwritable as error:
-                family.obstacle = f"kubefix could not edit this safely: {error}."
-
-        def worded(remarks: list[Remark]) -> list[Remark]:
-            if cause := left or refused:
-                waits = f"It changes only together with {cause.subject or 'what aims at it'}, which is left."
-                held = withhold(remarks, waits if left else cause.message, cause.next_step or "See to that first.")
-                return [replace(new, safety=cause.safety) if new not in remarks else new for new in held]
-            return withhold(remarks, family.obstacle, "Change these files together.") if family.obstacle else remarks
-
+        refused = next(
+            (risk for risk in _risks(family.followers) if not engine.settings.allows_unsafe(risk.rule)), None
+        )
+        hold = _hold(engine, family, changes, refused)
+        if hold is None:
+            self.changes.add(changes)
         for node, (resource, migration) in family.migrations.items():
-            is_held = (left or refused or family.obstacle) and not migration.is_left
-            self.objects[resource.site, node.start] = (
-                Migration(resource.node, tuple(worded(list(migration.remarks)))) if is_held else migration
-            )
-        for follower in (follower for follower in family.followers if follower.remarks):
-            headline, *rest = follower.remarks
-            for risk in (remark for remark in rest if remark.safety is Safety.UNSAFE and not refused):
-                headline = replace(
-                    headline,
-                    safety=Safety.UNSAFE,
-                    message=f"{headline.message} {risk.message}",
-                    next_step=risk.next_step,
+            if hold and not migration.is_left:
+                migration = Migration(resource.node, tuple(hold.worded(migration.remarks)))
+            self.objects[resource.site, node.start] = migration
+        for follower in family.followers:
+            remarks = _remarks(follower, names_risks=not refused)
+            for remark in hold.worded(remarks) if hold else remarks:
+                self._say_of(follower.aim, remark)
+        if hold is None:
+            for kustomization, kind, name in family.new_patches:
+                message = "A new patch keeps fields that the base gains out of this build, which never had them."
+                self.say(
+                    kustomization.site, Remark(OVERLAYS, Safety.SAFE, message, fixed=True, subject=f"{kind}/{name}")
                 )
-            notes = [remark for remark in rest if remark.safety is Safety.NOTE]
-            for remark in worded([replace(headline, fixed=True), *notes]):
-                self.say(follower.aim.selector_site, replace(remark, position=follower.aim.selector.start))
-        for kustomization, kind, name in family.new_patches if not (left or refused or family.obstacle) else ():
-            message = "A new patch keeps fields that the base gains out of this build, which never had them."
-            self.say(kustomization.site, Remark(OVERLAYS, Safety.SAFE, message, fixed=True, subject=f"{kind}/{name}"))
         for aim, remark in family.warnings:
-            self.say(aim.selector_site, replace(remark, position=aim.selector.start))
+            self._say_of(aim, remark)
+
+    def _say_of(self, aim: Aim, remark: Remark) -> None:
+        self.say(aim.selector_site, replace(remark, position=aim.selector.start))
 
     def say(self, site: Site, remark: Remark) -> None:
         if site.outer and site.string:
@@ -75,3 +74,37 @@ class Verdicts:
             site = site.outer
         if remark not in self.remarks[site]:
             self.remarks[site].append(remark)
+
+
+def _hold(engine: Engine, family: Family, changes: Changes, refused: Remark | None) -> _Hold | None:
+    """`refused` is a risk that the options do not allow."""
+    own = (remark for _, migration in family.migrations.values() for remark in migration.remarks)
+    if left := next((remark for remark in own if remark.is_left), None):
+        cause = f"It changes only together with {left.subject or 'what aims at it'}, which is left."
+        return _Hold(cause, left.next_step or _THAT_FIRST, left.safety)
+    if refused:
+        return _Hold(refused.message, refused.next_step or _THAT_FIRST, refused.safety)
+    if family.followers and not engine.router.is_on(OVERLAYS):
+        return _Hold(f"Patches aim at it, and the rule {OVERLAYS} is off.")
+    if family.obstacle:
+        return _Hold(family.obstacle)
+    try:
+        changes.verify()
+    except Unwritable as error:
+        return _Hold(cannot_edit(error))
+    return None
+
+
+def _risks(followers: list[Follower]) -> list[Remark]:
+    return [remark for follower in followers for remark in follower.remarks if remark.safety is Safety.UNSAFE]
+
+
+def _remarks(follower: Follower, names_risks: bool) -> list[Remark]:
+    """Its fix and its notes. A refused risk is named as the cause of the hold instead."""
+    if not follower.remarks:
+        return []
+    headline, *rest = follower.remarks
+    for remark in rest:
+        if names_risks and remark.safety is Safety.UNSAFE:
+            headline = with_cause(headline, remark.message, Safety.UNSAFE, remark.next_step)
+    return [replace(headline, fixed=True), *(remark for remark in rest if remark.safety is Safety.NOTE)]
