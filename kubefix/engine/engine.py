@@ -12,6 +12,7 @@ from kubefix.catalog.catalog import Catalog
 from kubefix.catalog.local import LocalCrds
 from kubefix.engine.conditions import holds
 from kubefix.engine.naming import Naming, Verdict, applies_to
+from kubefix.engine.objects import api_of, renamed
 from kubefix.engine.respelling import route_from_typo
 from kubefix.engine.routes import Route, Router
 from kubefix.engine.scope import Manual, Scope
@@ -19,7 +20,7 @@ from kubefix.engine.verbs import run_steps
 from kubefix.findings import Remark, Safety, Severity
 from kubefix.rulebook.model import Condition, Rule, Rulebook
 from kubefix.settings import Settings
-from kubefix.tree.nodes import Mapping, Opaque, Scalar, text_at
+from kubefix.tree.nodes import NOWHERE, Mapping, text_at
 from kubefix.tree.paths import Uncertain
 
 
@@ -104,14 +105,14 @@ class Engine:
 
     def _correct(self, node: Mapping, typo: Verdict, context: Context) -> Migration:
         """Repairs a mistyped name, which then goes through the rules like any other."""
-        renamed = _renamed(_renamed(node, "apiVersion", typo.api_version), "kind", typo.kind)
+        repaired = renamed(node, typo.api_version, typo.kind)
         # No cluster holds an object under the mistyped name, so a conversion replaces nothing.
-        result = self._examine(renamed, typo.api_version, typo.kind, replace(context, caveat=None))
-        if result.route and result.is_left and result.node is renamed:
+        result = self._examine(repaired, typo.api_version, typo.kind, replace(context, caveat=None))
+        if result.route and result.is_left and result.node is repaired:
             first, *rest = result.remarks
             first = replace(first, message=f"{typo.remark.message} {first.message}", severity=Severity.REMOVED)
             return replace(result, node=node, remarks=(first, *rest))
-        route = route_from_typo(text_at(node, "apiVersion") or "", text_at(node, "kind") or "", typo, result.route)
+        route = route_from_typo(*api_of(node), typo, result.route)
         return replace(result, remarks=(replace(typo.remark, fixed=True), *result.remarks), route=route)
 
     def _follow_rules(self, node: Mapping, route: Route | None, context: Context) -> Migration:
@@ -151,13 +152,12 @@ class Engine:
         result = self._run(node, scope, headline)
         if result.is_left:
             return replace(result, route=route)
-        renamed = _renamed(_renamed(result.node, "apiVersion", route.destination), "kind", route.kind)
-        return Migration(renamed, result.remarks, route)
+        return Migration(renamed(result.node, route.destination, route.kind), result.remarks, route)
 
     def _repair(self, result: Migration, context: Context) -> Migration:
         """Finishes an object whose apiVersion was changed by hand."""
         node = result.node
-        api_version, kind = text_at(node, "apiVersion") or "", text_at(node, "kind") or ""
+        api_version, kind = api_of(node)
         for rule in self.book.repairs(api_version, kind) if result.route is None else ():
             scope = self.scope(rule, node)
             if self._is_on(rule, context) and _holds(rule.old_body or [], scope, in_doubt=False):
@@ -231,14 +231,7 @@ def _hidden(doubt: Uncertain, scope: Scope) -> Remark:
 
 def _anchor(node: Mapping) -> int:
     entry = node.entry("apiVersion")
-    return max(0, entry.start if entry else node.start)
-
-
-def _renamed(node: Mapping, key: str, name: str) -> Mapping:
-    old = node.get(key)
-    if text_at(old) == name:
-        return node
-    return node.with_field(key, old.with_sample(Scalar(name)) if isinstance(old, Opaque) else Scalar(name))
+    return max(0, entry.start if entry and entry.start != NOWHERE else node.start)
 
 
 def _for_role(scope: Scope, role: Role) -> Scope:

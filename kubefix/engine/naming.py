@@ -10,6 +10,7 @@ from kubefix.catalog.apis import KUBERNETES, group_of, version_of
 from kubefix.catalog.local import LocalCrds
 from kubefix.catalog.names import Names
 from kubefix.engine.absence import absence, provision
+from kubefix.engine.objects import LIST
 from kubefix.engine.routes import Router
 from kubefix.findings import TYPO, UNSERVED, Remark, Safety, Severity
 from kubefix.tree.nodes import SPREAD, Mapping, Node, Opaque, text_at
@@ -34,7 +35,7 @@ def applies_to(verdict: Verdict, node: Mapping) -> bool:
         return False
     if any(text_at(node, "metadata", "annotations", key) not in (None, "false") for key in _FOR_TOOLS):
         return False
-    if (text_at(node, "kind") or "").endswith("List") and node.entry("items"):
+    if (text_at(node, "kind") or "").endswith(LIST) and node.entry("items"):
         return False
     is_clear = verdict.remark.safety is Safety.SAFE and "/" in (text_at(node, "apiVersion") or "")
     return is_clear or any(node.entry(key) for key in ("metadata", SPREAD))

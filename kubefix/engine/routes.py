@@ -8,18 +8,14 @@ from kubefix.catalog.apis import KUBERNETES, LATEST, Api, Release, group_of
 from kubefix.catalog.catalog import Catalog
 from kubefix.engine.chains import Chain, as_one_rule, chains
 from kubefix.engine.headlines import ask_for_target, new_object, outdated, too_new
+from kubefix.engine.objects import LIST
 from kubefix.errors import UsageError, did_you_mean
 from kubefix.findings import OWN_RULES, UNSERVED, Remark, Safety
-from kubefix.rulebook.model import Rule, Rulebook, Step
+from kubefix.rulebook.model import Rule, Rulebook
 from kubefix.settings import Settings
 
 DEFAULT = "default"  # in --select: every rule that is not opt-in
 _NOT_INSTALLED = Release(0, 0)
-_BARE_ITEMS = Step(
-    "manual",
-    {"say": "Its items take their kind from the list.", "next": "Give each an apiVersion and a kind, and run again."},
-    when={"items[].kind": {"is": "absent"}},
-)
 
 
 @dataclass(frozen=True)
@@ -142,12 +138,11 @@ class Router:
         return Route(remark, rule, api.api_version, new.api_version, new.kind, caveat)
 
     def _typed_list(self, api_version: str, kind: str) -> Route | None:
-        """An add-on's `RouteList` goes where its `Route` goes. The items convert on their own."""
-        route = self.route(api_version, kind.removesuffix("List")) if kind.endswith("List") else None
-        if route is None or route.rule is None or not route.destination or route.rule.project == KUBERNETES:
+        """An `IngressList` goes where an `Ingress` goes. It is no object, so only its names change."""
+        route = self.route(api_version, kind.removesuffix(LIST)) if kind.endswith(LIST) else None
+        if route is None or route.rule is None or not route.destination:
             return None
-        rule = replace(route.rule, steps=(_BARE_ITEMS,) if route.rule.steps else (), complete=None)
-        return replace(route, rule=rule, kind=f"{route.kind}List")
+        return replace(route, rule=replace(route.rule, steps=(), complete=None), kind=route.kind + LIST, caveat=None)
 
     def _offer(self, api: Api, known: list[Rule]) -> Route | None:
         """Names an opt-in conversion that the user has neither selected nor ignored."""

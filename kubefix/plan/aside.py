@@ -9,6 +9,7 @@ from itertools import count
 from pathlib import Path
 
 from kubefix.engine.engine import Engine
+from kubefix.engine.objects import LIST, api_of
 from kubefix.findings import Remark, Safety
 from kubefix.plan.documents import Rewrite, Visit, rewrite_document
 from kubefix.plan.extract import is_spent, marked, take_document, take_item, under_licence
@@ -94,7 +95,7 @@ def _resident(
     source: Source, rewrites: list[Rewrite], leaving: list[tuple[Rewrite, Visit]], shelf: Shelf
 ) -> Visit | None:
     """The object whose own file this is: it is alone there, or will be and has the file's name."""
-    objects = [v for r in rewrites for v in r.visits if not (text_at(v.before, "kind") or "").endswith("List")]
+    objects = [v for r in rewrites for v in r.visits if not api_of(v.before)[1].endswith(LIST)]
     is_shared = len(objects) > len(leaving) or len({id(r) for r, _ in leaving}) < len(rewrites)
     can_be_marked = source.path.suffix.lower() != ".json"
     if is_shared or not can_be_marked or not (shelf.folder is None or shelf.keeps(source.path)):

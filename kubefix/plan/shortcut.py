@@ -10,6 +10,7 @@ from weakref import WeakKeyDictionary
 from kubefix.catalog.apis import group_of
 from kubefix.engine.conditions import holds
 from kubefix.engine.engine import Context, Engine
+from kubefix.engine.objects import LIST, NAMES
 from kubefix.engine.triggers import Trigger, is_triggered, keys_read, patterns_sought, trigger_of
 from kubefix.plan.documents import Rewrite, rewrite_document
 from kubefix.rulebook.model import Rule, Step, all_steps
@@ -19,8 +20,7 @@ from kubefix.syntax.yaml.glance import is_well_formed, names_of
 from kubefix.tree.nodes import Mapping
 from kubefix.tree.paths import Uncertain
 
-_NAMES = ("apiVersion", "kind")
-_READ_IN_A_CONVERSION = (*_NAMES, "metadata", "name", "sops", "mac")
+_READ_IN_A_CONVERSION = (*NAMES, "metadata", "name", "sops", "mac")
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ def shortcut(engine: Engine, file: str, start: int, end: int) -> list[Rewrite] |
 
 def _outlook(engine: Engine, api_version: str, kind: str) -> _Outlook | None:
     route = engine.router.route(api_version, kind)
-    holds_others = kind.endswith("List") or any(holder.kind == kind for holder in engine.book.holders)
+    holds_others = kind.endswith(LIST) or any(holder.kind == kind for holder in engine.book.holders)
     if holds_others or not (engine.is_quiet(api_version, kind) or (route and route.rule and route.destination)):
         return None
     final, final_kind = (route.destination, route.kind) if route else (api_version, kind)
@@ -90,7 +90,7 @@ def _outlook(engine: Engine, api_version: str, kind: str) -> _Outlook | None:
         words={each.id: _words_of(each) for each in field_rules},
         written=" ".join((final, *map(_words_of, [rule] if rule else repairs))),
         repairs=repairs,
-        folder=keys and folder(keys.opened.union(_READ_IN_A_CONVERSION if rule else _NAMES), keys.whole),
+        folder=keys and folder(keys.opened.union(_READ_IN_A_CONVERSION if rule else NAMES), keys.whole),
         sought=tuple(map(re.compile, patterns_sought(steps))),
     )
 

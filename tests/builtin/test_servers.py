@@ -1,5 +1,6 @@
 """The built-in golden results and examples, judged by real API servers."""
 
+import subprocess
 import time
 
 import pytest
@@ -7,6 +8,8 @@ import pytest
 from kubefix.rulebook.load import load_rulebook
 from tests.support.golden import cases
 from tests.support.objects import objects_in
+from tests.support.run import kubefix
+from tests.support.tools import tool
 
 # No release that .ci/tools installs takes these as objects.
 NEWER_THAN_1_34 = {
@@ -119,3 +122,18 @@ def test_a_converted_definition_prunes_nothing(newest):
 
     assert status == 201, reply["message"]
     assert (reply["spec"], reply["data"]) == (spec, {"a": 1})
+
+
+def test_kubectl_takes_a_typed_list_only_after_the_rewrite(newest, tmp_path):
+    (case,) = cases("lists/typed")
+    newest.write_kubeconfig(tmp_path / "config")
+    create = [tool("kubectl", "1.34"), "--kubeconfig=config", "--cache-dir=.", "create", "--dry-run=server", "-f-"]
+
+    def created(text):
+        return subprocess.run(create, input=text, cwd=tmp_path, capture_output=True, text=True)
+
+    old = case.before["lists.yaml"].decode()
+    before, after = created(old), created(kubefix("rewrite", "-", "--target=1.34", "--unsafe", stdin=old).out)
+
+    assert 'no matches for kind "IngressList"' in before.stderr
+    assert (after.returncode, after.stdout.count(" created")) == (0, 4), after.stderr

@@ -113,9 +113,3 @@ def test_an_opt_in_conversion_is_offered_and_needs_its_own_name():
     assert "--select default,openshift-deploymentconfig" in note["next_step"]
     assert unchanged(config, "--target=latest", "--ignore=openshift-deploymentconfig") == []
     assert unchanged(config) == []
-
-
-def test_a_typed_list_whose_items_need_steps_but_have_no_kind_is_left():
-    text = "apiVersion: v1\nkind: RoleBindingList\nitems:\n- roleRef: {name: edit}\n"
-
-    assert classes(unchanged(text)) == ["manual"]
