@@ -141,3 +141,14 @@ def test_explain_leads_from_the_pasted_error_to_the_source(tmp_path, case, expec
     result = kubefix("explain", "-", "--in=.", "--kinds=crds.txt", stdin=case.before["error.txt"], cwd=tmp_path)
 
     assert [each for each in expected if each not in " ".join(result.out.split())] == [], result.out + result.err
+
+
+@pytest.mark.parametrize(("repository", "is_read"), [(".git", True), ("inner/.git", False)])
+def test_a_configuration_leads_to_no_file_outside_its_repository(tmp_path, repository, is_read):
+    text = resource("kubernetes_manifest", 'manifest = yamldecode(file("../a.yaml"))')
+    write_tree(tmp_path, {"inner/a.tf": text, "a.yaml": ROLE.replace(" =", ":")})
+    (tmp_path / repository).mkdir()
+
+    findings = kubefix("check", "--format=json", cwd=tmp_path / "inner").findings
+
+    assert ("kind=Role" in words(findings)) is is_read

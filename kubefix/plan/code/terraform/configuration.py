@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from kubefix.plan.code import is_terraform
 from kubefix.plan.model import Source, Unreadable
-from kubefix.plan.nearby import text_of
+from kubefix.plan.nearby import reach_from, text_of
 from kubefix.syntax.braces import Span
 from kubefix.syntax.code.blocks import Block, TerraformReader
 from kubefix.syntax.document import ParseError
@@ -111,9 +111,10 @@ class Configuration:
         if folder not in self._modules:
             files = self._modules[folder] = [file for file in self.files if file.folder == folder]
             known = {file.source.path.name for file in files}
+            may_read = reach_from(folder)
             with suppress(OSError):
                 for path in sorted(folder.iterdir()):
-                    if is_terraform(path) and path.name not in known and path.is_file():
+                    if is_terraform(path) and path.name not in known and path.is_file() and may_read(path):
                         with suppress(Unreadable):
                             source = Source.read(path)
                             files.append(File(source, source.text, is_editable=False))
@@ -127,8 +128,9 @@ class Configuration:
 
     def calls(self, folder: Path) -> Iterator[tuple[Item, Path]]:
         for item in self.items(folder, '"./', '"../'):
-            if item.block.type == "module" and item.block.text("source").startswith(("./", "../")):
-                yield item, _called(folder, item.block.text("source"))
+            source = item.block.text("source")
+            if item.block.type == "module" and source.startswith(("./", "../")) and reach_from(folder)(folder / source):
+                yield item, _called(folder, source)
 
     @cached_property
     def instances(self) -> list[Instance]:

@@ -17,7 +17,7 @@ from kubefix.plan.code.sites import Site, find_sites
 from kubefix.plan.code.tables import table
 from kubefix.plan.code.terraform.configuration import Configuration, File, Instance, Item
 from kubefix.plan.code.terraform.state import MANIFEST_TYPES
-from kubefix.plan.nearby import text_of
+from kubefix.plan.nearby import reach_from, text_of, text_unless_link
 from kubefix.syntax.document import ParseError
 from kubefix.syntax.yaml.document import read_yaml
 from kubefix.tree.nodes import Mapping, text_at
@@ -25,7 +25,7 @@ from kubefix.tree.nodes import Mapping, text_at
 HELM_RELEASE = "helm_release"
 _CRD = "CustomResourceDefinition"
 _MODULE_PATH = re.compile(r"^\$\{path\.(?:module|root)\}/")
-_FILE_CALL = re.compile(r'\b(?:template)?file\(\s*\\?"([^"\\]+)')
+_FILE_CALL = re.compile(r'\b(?:template)?file\(\s*\\?"([^"\\\0]+)')
 _CHART_ENDING = re.compile(r"(?:-(?:operator|controller|crds?|helm|chart))+$")
 
 
@@ -91,13 +91,15 @@ class Contents:
         return None
 
 
-def _local(folder: Path, name: str) -> Path:
-    return folder / _MODULE_PATH.sub("", name)
+def _local(folder: Path, name: str) -> Path | None:
+    path = folder / _MODULE_PATH.sub("", name)
+    return path if reach_from(folder)(path) else None
 
 
 def _in_file(folder: Path, name: str) -> Iterator[Applied]:
+    path = _local(folder, name)
     with suppress(ParseError):
-        for document in read_yaml(text_of(_local(folder, name))):
+        for document in read_yaml(text_of(path) if path else ""):
             api_version, kind = text_at(document.root, "apiVersion"), text_at(document.root, "kind")
             if api_version and kind and isinstance(document.root, Mapping):
                 yield Applied(api_version, kind, document.root, _MODULE_PATH.sub("", name))
@@ -111,11 +113,12 @@ def _defines(applied: Applied, group: str, kind: str) -> bool:
 def _chart_installs(item: Item, group: str, kind: str) -> bool:
     block = item.block
     written = re.search(r'\bchart"?\s*[=:]\s*"([^"\n\0]+)"', item.text)
-    if written and (folder := _local(item.file.folder, written[1])).joinpath("Chart.yaml").is_file():
+    folder = _local(item.file.folder, written[1]) if written else None
+    if folder and (folder / "Chart.yaml").is_file():
         marks = (_CRD, f"group: {group}", f"kind: {kind}")
-        if any(all(mark in text for mark in marks) for text in map(text_of, folder.rglob("*.y*ml"))):
+        if any(all(mark in text for mark in marks) for text in map(text_unless_link, folder.rglob("*.y*ml"))):
             return True
-        if "dependencies" not in text_of(folder / "Chart.yaml"):
+        if "dependencies" not in text_unless_link(folder / "Chart.yaml"):
             return False
     chart = (block.text("chart") or block.text("name") or block.labels[1].replace("_", "-")).rstrip("/")
     name = re.sub(r"(?:-v?\d[\w.-]*)?\.tgz$", "", chart.rpartition("/")[2])
