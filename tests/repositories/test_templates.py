@@ -150,3 +150,17 @@ def test_a_grant_that_is_left_does_not_hold_the_conversion_back(tmp_path):
 
     outcomes = {finding["rule"]: finding["fixed"] for finding in findings if finding["class"] != "note"}
     assert outcomes == {"rbac-v1": True, "extensions-grant": False}
+
+
+def test_a_new_body_for_a_computed_kind_is_unsafe(tmp_path):
+    start = "apiVersion: {}\nkind: {{{{ .Values.{} }}}}\nmetadata: {{name: shop}}\n"
+    pod = "spec:\n  template:\n    metadata:\n      labels:\n        app: shop\n"
+    files = {
+        "values.yaml": "role: Role\nworkload: Deployment\n",
+        "templates/role.yaml": start.format("rbac.authorization.k8s.io/v1beta1", "role"),
+        "templates/workload.yaml": start.format("extensions/v1beta1", "workload") + pod,
+    }
+
+    classes = [finding["class"] for finding in check(tmp_path, files) if finding["class"] != "note"]
+
+    assert classes == ["safe", "unsafe"]

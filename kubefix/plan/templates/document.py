@@ -38,6 +38,10 @@ class Draft:
     def is_fixed(self) -> bool:
         return any(remark.fixed for remark in self.remarks)
 
+    @property
+    def changes_body(self) -> bool:
+        return bool(self.supplied.edits) or any(variant.changes_body for variant in self.variants)
+
     def variant_at(self, position: int) -> Variant | None:
         """The first that reaches a position in the file."""
         template = self.explorer.mask.template
@@ -101,10 +105,20 @@ def _convert(draft: Draft) -> None:
             _keep_for_older_clusters(draft, release)
         elif draft.is_fixed and not left:
             _write(draft)
+            _doubt_computed_kind(draft)
         else:
             draft.remarks = [remark for remark in draft.remarks if not remark.fixed]
     except Unwritable as error:
         draft.give_up(error)
+
+
+def _doubt_computed_kind(draft: Draft) -> None:
+    """The new body suits the kind that the chart's own values give, and maybe no other."""
+    root = draft.variants[0].view.root
+    kind = root.get("kind") if isinstance(root, Mapping) else None
+    if isinstance(kind, Opaque) and draft.changes_body:
+        cause = f"The kind is computed, and the fix is for a {text_at(kind)}."
+        draft.make_unsafe(cause, "Check that no release sets another kind.")
 
 
 def _last_release(variants: list[Variant]) -> Release | None:

@@ -11,7 +11,6 @@ from kubefix.plan.templates.chart import VALUES_FILE, Chart
 from kubefix.plan.templates.files import TemplateFile, draft_file
 from kubefix.plan.templates.sharing import new_texts
 from kubefix.plan.templates.values import overrides_note, plan_values
-from kubefix.plan.templates.versions import changes_body
 from kubefix.plan.unit import Unit
 from kubefix.syntax.document import ParseError
 
@@ -52,7 +51,7 @@ def plan_chart(engine: Engine, unit: Unit) -> Outcome:
     texts = new_texts(chart, sources, files)
     drafts = [draft for file in files for draft in file.drafts]
     for draft in drafts:
-        if draft.is_fixed and changes_body(draft):
+        if draft.is_fixed and draft.changes_body:
             draft.remarks += overrides_note(draft)
     outcome.findings += (finding for file in files for finding in file.findings())
     for path, source in sources.items():

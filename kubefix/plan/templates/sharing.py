@@ -17,7 +17,6 @@ from kubefix.plan.templates.versions import (
     Computed,
     Definitions,
     add_definitions,
-    changes_body,
     computed,
     other_branches,
 )
@@ -39,7 +38,7 @@ def new_texts(chart: Chart, sources: dict[Path, Source], files: list[TemplateFil
         if not draft.is_fixed:
             continue
         draft.edits += other_branches(draft)
-        if (version := computed(draft)) and (version.old != version.new or changes_body(draft)):
+        if (version := computed(draft)) and (version.old != version.new or draft.changes_body):
             add_definitions(chart, path, draft, version, definitions)
             if version.old != version.new:
                 literals.append((draft, Edit(version.start, version.end, version.new)))

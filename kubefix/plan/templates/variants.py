@@ -18,7 +18,7 @@ from kubefix.syntax.template.masks import Mask
 from kubefix.syntax.template.merge import Test, Wish
 from kubefix.syntax.template.structure import Block, Branch, Choices
 from kubefix.syntax.template.view import View
-from kubefix.tree.nodes import Mapping, Node, Opaque
+from kubefix.tree.nodes import Mapping, Node, Opaque, same
 from kubefix.tree.paths import Uncertain
 
 MAX_VARIANTS = 400
@@ -47,6 +47,13 @@ class Variant:
     @property
     def doubt(self) -> Uncertain | None:
         return next((migration.doubt for migration in self.migrations if migration.doubt), None)
+
+    @property
+    def changes_body(self) -> bool:
+        old, new = self.view.root, self.root
+        if not isinstance(old, Mapping) or not isinstance(new, Mapping):
+            return False
+        return not same(old.without("apiVersion"), new.without("apiVersion"))
 
     def wish(self) -> Wish:
         return Wish(self.view.choices, [] if self.root is self.view.root else self.view.edits(self.root))

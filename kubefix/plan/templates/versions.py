@@ -15,7 +15,7 @@ from kubefix.plan.templates.document import Draft
 from kubefix.syntax.template.actions import Does
 from kubefix.syntax.template.scopes import ValuePath
 from kubefix.syntax.text import Edit
-from kubefix.tree.nodes import Mapping, Node, Opaque, Scalar, same, text_at
+from kubefix.tree.nodes import Mapping, Node, Opaque, Scalar, text_at
 
 # A name that is tested for is not one that is printed.
 _TESTED = re.compile(r"(\bHas|\beq|\bne|\bcontains)\b[^{}]*$")
@@ -46,16 +46,6 @@ def computed(draft: Draft) -> Computed | None:
     return None
 
 
-def changes_body(draft: Draft) -> bool:
-    return bool(draft.supplied.edits) or any(_body_differs(each.view.root, each.root) for each in draft.variants)
-
-
-def _body_differs(old: Node, new: Node) -> bool:
-    if not isinstance(old, Mapping) or not isinstance(new, Mapping):
-        return False
-    return not same(old.without("apiVersion"), new.without("apiVersion"))
-
-
 def _stale_names(draft: Draft) -> tuple[set[str], str]:
     """The apiVersions that no branch may print any more, and the one that replaces them.
 
@@ -67,7 +57,7 @@ def _stale_names(draft: Draft) -> tuple[set[str], str]:
     new, kind = api_of(variant.root)
     rules = book.conversions(old, kind) + book.repairs(new, kind)
     converted = {remark.rule for remark in draft.remarks if remark.fixed}
-    older = {source for rule in rules if rule.id in converted and changes_body(draft) for source in rule.sources}
+    older = {source for rule in rules if rule.id in converted and draft.changes_body for source in rule.sources}
     return (older | {old}) - {new}, new
 
 

@@ -27,9 +27,8 @@ def splice(layout: Layout, start: int, end: int, taken: list[Piece] | None = Non
             pending.append(piece)
             continue
         # New parents go right above their first child, and anything else right below what precedes it.
-        parents: list[Piece] = []
-        while pending and pending[-1].column < (parents[0] if parents else piece).column and _opens(pending[-1]):
-            parents.insert(0, pending.pop())
+        first = _first_parent(pending, piece)
+        pending, parents = pending[:first], pending[first:]
         edits += _insertion(position, pending)
         edits += _cleared(layout, position, piece.start, carried, pending[-1] if pending else above)
         text = "".join(parent.text for parent in parents) + piece.text
@@ -40,8 +39,15 @@ def splice(layout: Layout, start: int, end: int, taken: list[Piece] | None = Non
     return edits + list(_cleared(layout, position, end, carried, pending[-1] if pending else above))
 
 
-def _opens(piece: Piece) -> bool:
-    return piece.text.rstrip().endswith(":")
+def _first_parent(pending: list[Piece], child: Piece) -> int:
+    """The index of the outermost new piece that this one stands under."""
+    first, column = len(pending), child.column
+    for index, piece in reversed(list(enumerate(pending))):
+        if piece.column < column:
+            if not piece.text.rstrip().endswith(":"):
+                break
+            first, column = index, piece.column
+    return first
 
 
 def _insertion(position: int, pieces: list[Piece]) -> list[Edit]:

@@ -1,0 +1,2 @@
+utilization: 50
+amount: 1Gi
