@@ -132,6 +132,7 @@ def test_a_patch_that_is_skipped_today_does_not_come_to_life(version, tmp_path):
     (left,) = (finding for finding in rewrite(tmp_path, files, "--unsafe") if not finding["fixed"])
 
     assert "Kustomize skips it" in left["message"]
+    assert rewrite(tmp_path, {}, "--unsafe") == [left]
 
 
 @pytest.mark.parametrize(("directive", "is_fixed"), [("", False), (", {$patch: replace}", True)])

@@ -59,6 +59,13 @@ class Builds:
         """An object's way into the kustomizations that no other one uses."""
         return [each for each in self.by_resource[resource.node] if each.layers[-1].kustomization not in self._used]
 
+    def passes_by(self, aim: Aim) -> bool:
+        """Whether a patch with a target misses an object only by its group or version."""
+        lineages = (lineage for each in self.by_resource.values() for lineage in each)
+        nearby = (each for each in lineages if any(aim in layer.kustomization.aims for layer in each.layers))
+        has_target = aim.form.is_patch and aim.selector is not aim.body
+        return has_target and any(aim.names(each.resource.kind, each.names) for each in nearby)
+
     def _of(self, kustomization: Kustomization) -> list[Lineage]:
         if kustomization not in self._lineages:
             self._lineages[kustomization] = []  # ends a cycle

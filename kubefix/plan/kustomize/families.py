@@ -55,7 +55,6 @@ def converted_data(engine: Engine, data: Any, role: Role = Role.OBJECT) -> Migra
 def find_families(engine: Engine, builds: Builds, migrate: Migrate) -> list[Family]:
     homes: dict[Node, Family] = {}  # by resource, and by each node that follows one
     met: set[Aim] = set()
-    passed_by: set[Aim] = set()
     for node, lineages in builds.by_resource.items():
         met.update(aim for lineage in lineages for aim in lineage.aims)
         migration = _convert(engine, builds, lineages[0].resource, migrate)
@@ -63,19 +62,15 @@ def find_families(engine: Engine, builds: Builds, migrate: Migrate) -> list[Fami
         route = migration.route
         if route and route.rule and (route.destination or route.sets_aside):
             _attach(engine, family, route, lineages)
-            for source in route.rule.sources:
-                passed_by.update(aim for lineage in lineages for aim in lineage.dormant(source, route.kind))
         _report_renames(engine, family, lineages)
         for tie in (node, *_ties(family)):
             family = _joined(homes, tie, family)
     unmet = [aim for each in builds.kustomizations for aim in each.aims if aim not in met]
     for aim in unmet:
         family = stray(engine, aim)
-        if aim in passed_by:
-            family.obstacle = (
-                "It does not match the object of that name, so Kustomize skips it, and would then apply it."
-            )
-        if family.followers and homes.keys().isdisjoint(_ties(family)):
+        if family.followers and builds.passes_by(aim):
+            family = _dormant(family)
+        if (family.followers or family.warnings) and homes.keys().isdisjoint(_ties(family)):
             homes.update(dict.fromkeys([aim.selector, *_ties(family)], family))
     return list(dict.fromkeys(homes.values()))
 
@@ -93,6 +88,14 @@ def stray(engine: Engine, aim: Aim) -> Family:
         for follower in family.followers:
             follower.remarks.append(Remark(OVERLAYS, Safety.UNSAFE, message, "Check that it is."))
     return family
+
+
+def _dormant(family: Family) -> Family:
+    """To repair a patch that does nothing today would change what is built."""
+    aim, headline = family.followers[0].aim, family.followers[0].remarks[0]
+    message = "This patch's target names an old API that its object is not on, so Kustomize skips it."
+    advice = "Remove it. If it is meant to apply, give its target the object's API, and check its paths."
+    return Family(warnings=[(aim, replace(headline, safety=Safety.MANUAL, message=message, next_step=advice))])
 
 
 def _convert(engine: Engine, builds: Builds, resource: Resource, migrate: Migrate) -> Migration:

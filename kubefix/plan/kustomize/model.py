@@ -75,9 +75,12 @@ class Aim:
 
     def matches(self, api_version: str, kind: str, names: frozenset[str]) -> bool:
         """Whether it may apply. Label selectors are not asked here."""
+        asked = zip(self.api, (group_of(api_version), version_of(api_version)), strict=True)
+        return all(_fits(pattern, value) for pattern, value in asked) and self.names(kind, names)
+
+    def names(self, kind: str, names: frozenset[str]) -> bool:
         name = text_at(self.selector, "name") or text_at(self.selector, "metadata", "name")
-        asked = zip((*self.api, self.kind), (group_of(api_version), version_of(api_version), kind), strict=True)
-        return all(_fits(pattern, value) for pattern, value in asked) and any(_fits(name, each) for each in names)
+        return _fits(self.kind, kind) and any(_fits(name, each) for each in names)
 
 
 def _fits(pattern: str | None, value: str) -> bool:
