@@ -29,6 +29,13 @@ def is_unset(node: Node | None) -> bool:
     return node is None or (isinstance(node, Scalar) and node.value in (None, ""))
 
 
+def takes_default(node: Node | None) -> bool:
+    """Like `is_unset`, but an expression counts as what it gives by default."""
+    if isinstance(node, Opaque):
+        return node.is_blank if node.sample is None else is_unset(node.sample)
+    return is_unset(node)
+
+
 def _any(question: Callable[..., bool], cases: Iterable[Any], *more: Any) -> bool:
     """One yes settles it, whatever the uncertain answers would be."""
     doubt = None
@@ -114,6 +121,8 @@ def _is(what: str, found: Node | None) -> bool:
     if what in ("present", "absent"):
         found = found.sample or found if isinstance(found, Opaque) else found
         return (found is None or (isinstance(found, Scalar) and found.value is None)) == (what == "absent")
+    if what == "set":
+        return not takes_default(found)
     if what == "literal":
         return isinstance(found, Scalar) and not found.is_placeholder
     if what == "empty":

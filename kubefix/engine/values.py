@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from kubefix.engine.conditions import ROOT, is_unset
+from kubefix.engine.conditions import ROOT, is_unset, takes_default
 from kubefix.engine.moves import placed
 from kubefix.engine.scope import Scope
 from kubefix.settings import PinDefaults
@@ -38,14 +38,16 @@ def pin(node: Node, scope: Scope, argument: dict[str, Any]) -> Node:
     if scope.is_patch or (why != "required" and scope.rule.sources and not scope.source):
         return node
     is_wanted = why == "required" or scope.pins is PinDefaults.ALL or scope.pins == why
+    path = parse_path(argument["path"])
     try:
-        existing = first(node, parse_path(argument["path"]))
-        found = existing.value if existing else None
-        if not is_unset(found.sample or found if isinstance(found, Opaque) else found):
+        existing = first(node, path)
+        if existing and not takes_default(existing.value):
             return node
+        value = _value(node, scope, argument)
+        if is_wanted and existing and isinstance(existing.value, Opaque) and existing.value.is_blank and value:
+            return put(node, path, Entry(None, existing.value.with_sample(value)))
         if is_wanted:
             return set_value(node, scope, argument)
-        value = _value(node, scope, argument)
     except Uncertain:
         if is_wanted:
             raise

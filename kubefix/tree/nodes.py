@@ -30,15 +30,19 @@ class Scalar:
 
 
 class Opaque:
-    """An expression. `sample` is what it gives by default, where the syntax can tell."""
+    """An expression. `sample` is what it gives by default, where the syntax can tell.
 
-    __slots__ = ("end", "sample", "start", "text")
+    One that `is_blank` gives nothing by default, but may give anything.
+    """
+
+    __slots__ = ("end", "is_blank", "sample", "start", "text")
 
     def __init__(self, text: str, start: int = NOWHERE, end: int = NOWHERE, sample: Node | None = None) -> None:
         self.text = text
         self.start = start
         self.end = end
         self.sample = sample
+        self.is_blank = False
 
     def with_sample(self, sample: Node) -> Opaque:
         return self if sample is self.sample else Opaque(self.text, self.start, self.end, sample)

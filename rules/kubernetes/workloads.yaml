@@ -20,6 +20,10 @@ rules:
           - pin: {path: spec.selector.matchLabels, copy: spec.template.metadata.labels, why: required, before: template}
           - each: spec.template.metadata.labels.*
             steps:
+              - if: {.: {mentions: '\{\{.*\b(rand[A-Z]\w+|uuidv4|now)\b'}}
+                manual:
+                  say: The label {key} differs each time that it is rendered, so a selector cannot repeat it.
+                  next: Write a selector without it, and recreate the workload.
               - if:
                   - $key: {matches: '(?i)(version|chart|(^|[-_./])(revision|commit|sha|hash|checksum|tag))$'}
                   - .: {mentions: '\.Chart\.(App)?Version|\.Release\.(Revision|Time)|\.tag\b|[iI]mageTag\b'}
@@ -32,8 +36,8 @@ rules:
       - from: extensions/v1beta1
         unless:
           - spec.strategy.type: Recreate
-          - spec.strategy.rollingUpdate.maxSurge: {is: present}
-            spec.strategy.rollingUpdate.maxUnavailable: {is: present}
+          - spec.strategy.rollingUpdate.maxSurge: {is: set}
+            spec.strategy.rollingUpdate.maxUnavailable: {is: set}
         steps:
           - pin: {path: spec.strategy.rollingUpdate.maxSurge, value: 1, before: template}
           - pin: {path: spec.strategy.rollingUpdate.maxUnavailable, value: 1, before: template}

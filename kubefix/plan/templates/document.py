@@ -171,5 +171,6 @@ def _write(draft: Draft) -> None:
     explorer = draft.explorer
     wishes = [variant.wish() for variant in draft.variants]
     draft.supplied = carry_out(explorer.sampler, draft.variants)
-    draft.edits = merge(explorer.mask, wishes, explorer.tests()) + sorted(draft.supplied.edits)
+    # Lines that extend a supplied value go right below it, above any new field that follows.
+    draft.edits = sorted(draft.supplied.edits) + merge(explorer.mask, wishes, explorer.tests())
     verify(explorer, draft.variants, draft.edits, draft.supplied.choices)

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from kubefix.engine.engine import Engine
 from kubefix.findings import Finding, Replacement
+from kubefix.plan.documents import withhold
 from kubefix.plan.model import Outcome, Source, unreadable_remark
 from kubefix.plan.templates.chart import Chart
 from kubefix.plan.templates.document import Draft, draft_document
@@ -13,10 +16,12 @@ from kubefix.plan.templates.samples import Sampler
 from kubefix.plan.templates.verify import edited
 from kubefix.syntax.document import ParseError
 from kubefix.syntax.template.actions import Dialect
-from kubefix.syntax.template.masks import Mask
+from kubefix.syntax.template.masks import Mask, blank
 from kubefix.syntax.template.structure import Template
 from kubefix.syntax.text import Edit
 from kubefix.syntax.yaml.document import document_spans
+
+_NAMES_AN_OBJECT = re.compile(r"(?m)^kind:")
 
 
 @dataclass
@@ -48,6 +53,21 @@ class TemplateFile:
 def draft_file(engine: Engine, source: Source, template: Template, chart: Chart | None) -> TemplateFile:
     sampler = Sampler(Mask(template, chart.evaluator if chart else None), chart)
     return TemplateFile(source, [draft_document(engine, sampler, *span) for span in document_spans(sampler.mask.text)])
+
+
+def findings_in_definitions(engine: Engine, source: Source, chart: Chart) -> Iterator[Finding]:
+    """For whole objects in named templates. These stay, since a caller may merge other fields into them."""
+    text = source.text
+    if "define" not in text or not _NAMES_AN_OBJECT.search(text):
+        return
+    for block in chart.template(source.path).definitions.values():
+        start, end = block.branches[0].action.end, block.branches[0].end
+        body = text[start:end]
+        if _NAMES_AN_OBJECT.search(body):
+            file = draft_file(engine, source, Template(blank(text[:start]) + body), chart)
+            for draft in file.drafts:
+                draft.edits, draft.remarks = [], withhold(draft.remarks, "It stands in a named template.")
+            yield from file.findings()
 
 
 def plan_template(engine: Engine, source: Source, dialect: Dialect) -> Outcome:

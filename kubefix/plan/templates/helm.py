@@ -8,7 +8,7 @@ from kubefix.engine.engine import Engine
 from kubefix.findings import CHART, Remark, Safety
 from kubefix.plan.model import Outcome, Source, Unreadable, unreadable, unreadable_remark
 from kubefix.plan.templates.chart import VALUES_FILE, Chart
-from kubefix.plan.templates.files import TemplateFile, draft_file
+from kubefix.plan.templates.files import TemplateFile, draft_file, findings_in_definitions
 from kubefix.plan.templates.sharing import new_texts
 from kubefix.plan.templates.values import overrides_note, plan_values
 from kubefix.plan.unit import Unit
@@ -44,6 +44,8 @@ def plan_chart(engine: Engine, unit: Unit) -> Outcome:
             source = sources[path] = Source.read(path)
             if _renders_objects(chart, source):
                 files.append(draft_file(engine, source, chart.template(path), chart))
+            if _is_template(chart, path):
+                outcome.findings += findings_in_definitions(engine, source, chart)
         except Unreadable as error:
             outcome.add(unreadable(path, str(error)))
         except ParseError as error:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import json
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from textwrap import dedent
 
 from kubefix.plan.templates.chart import Chart
@@ -15,7 +16,8 @@ from kubefix.syntax.template.expressions import Call, Expression, Unknown, parse
 from kubefix.syntax.template.masks import Mask
 from kubefix.syntax.template.merge import Test
 from kubefix.syntax.template.scopes import ValuePath
-from kubefix.syntax.template.structure import condition
+from kubefix.syntax.template.structure import Block, Choices, condition
+from kubefix.syntax.template.view import BLANK
 from kubefix.syntax.text import Edit, apply_edits
 from kubefix.syntax.yaml.parse import Parsed
 from kubefix.tree.nodes import Collection, Node, Scalar, build, plain
@@ -34,6 +36,11 @@ class Fork:
     test: Test
     yes: Node
     no: Node
+    # For yes and for no, the answers to the template's own tests of the same value.
+    implied: Mapping[bool, Choices] = field(default_factory=dict)
+
+    def choices(self, answer: bool) -> Choices:
+        return {**self.implied.get(answer, {}), self.test.key: answer}
 
 
 class Sampler:
@@ -57,7 +64,9 @@ class Sampler:
         is_structure = any(hole.column is not None for hole in holes) or _PRINTS_LINES.search(self._text(start, end))
         sample = self.default(start, end)
         is_constant = isinstance(sample, Scalar) and len(holes) == 1 and not self.chart.evaluator.trace.values
-        return sample if is_structure or is_constant or key in _NAMES else None
+        if is_structure or is_constant or key in _NAMES:
+            return sample
+        return BLANK if sample and plain(sample) in (None, "") else None
 
     def default(self, start: int, end: int) -> Node | None:
         """What a value is with the chart's own values."""
@@ -74,6 +83,12 @@ class Sampler:
             return build(plain(Parsed(dedent(apply_edits(self._text(start, end), edits))).root))
         except ParseError:
             return None
+
+    def operand(self, start: int, end: int) -> str | None:
+        """The code of the action that makes up a value, quotes aside, as the argument of a function."""
+        is_quoted = self._text(start, end).startswith(("'", '"'))
+        action = self._only_action(start + 1, end - 1) if is_quoted else self._only_action(start, end)
+        return _operand(action) if action else None
 
     def value_path(self, start: int, end: int) -> ValuePath | None:
         """The chart's value that stands here unchanged."""
@@ -93,15 +108,35 @@ class Sampler:
         if asks_type and action is None and not self._is_one_hole(start, end):
             has_letters = re.search(r"[A-Za-z\"']", re.sub(r"\{\{.*?\}\}", "", self._text(start, end)))
             return Scalar("name") if has_letters else None
+        if asks_type and action is None:
+            return self._type_of_branches(start, end)
         if self.chart is None:
             return None
         default = self.default(start, end)
         if asks_type and action:
             return self._type(action, default, self.value_path(start, end))
         if isinstance(test, str) and action and (operand := _operand(action)):
-            other = default if default and plain(default) not in (test, None) else Scalar("other")
-            return Fork(self._test(f"eq (toString {operand}) {json.dumps(test)}", action), Scalar(test), other)
-        return None if asks_type else default
+            return self._comparison(self._test(f"eq (toString {operand}) {json.dumps(test)}", action), test, default)
+        return default
+
+    def _comparison(self, test: Test, word: str, default: Node | None) -> Fork:
+        """A value that is not this word is taken to be another that the chart names, unless it may be empty."""
+        stem = test.key.removesuffix(f'{word}"')
+        keys = (each.condition.key for block in self.mask.blocks for each in block.branches if each.condition)
+        words = {key: match[1] for key in keys if (match := re.fullmatch(re.escape(stem) + r'(\w+)"', key))}
+        other = next(each for each in (plain(default), *words.values(), "other") if each not in (word, None))
+        implied = {True: word, False: other} if plain(default) else {True: word}
+        answers = {answer: {key: each == value for key, each in words.items()} for answer, value in implied.items()}
+        return Fork(test, Scalar(word), build(other), answers)
+
+    def _type_of_branches(self, start: int, end: int) -> Node | None:
+        """For a block within a line, if its branches all print a number or all print a name."""
+        block = self.mask.holes_in(start, end)[0].part
+        assert isinstance(block, Block)
+        texts = [self._text(branch.action.end, branch.end).strip() for branch in block.branches]
+        if all(text.isdecimal() for text in texts):
+            return Scalar(1)
+        return Scalar("name") if all(re.match(r"[A-Za-z]", text) for text in texts) else None
 
     def _type(self, action: Action, default: Node | None, path: ValuePath | None) -> Node | Fork | None:
         assert self.chart is not None

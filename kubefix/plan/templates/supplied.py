@@ -17,7 +17,8 @@ from kubefix.syntax.template.merge import conditional
 from kubefix.syntax.template.scopes import ValuePath
 from kubefix.syntax.template.structure import condition
 from kubefix.syntax.text import Edit, line_start, newline_of, next_line
-from kubefix.tree.nodes import Collection, Node, Opaque, plain, same
+from kubefix.syntax.yaml.scalars import spell
+from kubefix.tree.nodes import Collection, Node, Opaque, Scalar, plain, same
 
 
 @dataclass
@@ -35,7 +36,7 @@ def changed_samples(variant: Variant) -> Iterator[tuple[Opaque, Node]]:
         node = pending.pop()
         if isinstance(node, Opaque) and node.sample is not None and node.start in read:
             before = read[node.start]
-            if before.sample is not None and not same(before.sample, node.sample):
+            if before.is_blank or (before.sample is not None and not same(before.sample, node.sample)):
                 yield before, node.sample
         elif isinstance(node, Collection) and node.parsed is not node:
             pending += (e.value for e in node.entries if not (node is variant.root and e.key == "apiVersion"))
@@ -46,6 +47,9 @@ def carry_out(sampler: Sampler, variants: list[Variant]) -> Supplied:
     for variant in variants:
         for before, after in changed_samples(variant):
             start, end = variant.view.start + before.start, variant.view.start + before.end
+            if before.is_blank:
+                _fill_blank(sampler, start, end, after, supplied)
+                continue
             path = sampler.value_path(start, end)
             if path is None or sampler.chart is None:
                 raise Unwritable("what a named template or an expression prints here must change too")
@@ -57,6 +61,25 @@ def carry_out(sampler: Sampler, variants: list[Variant]) -> Supplied:
             else:
                 supplied.values[path] = after
     return supplied
+
+
+def _fill_blank(sampler: Sampler, start: int, end: int, default: Node, supplied: Supplied) -> None:
+    """Writes an old default into the template, for as long as the user's values leave a field empty."""
+    template = sampler.mask.template
+    text, newline = template.text, newline_of(template.text)
+    first, below = line_start(text, start), next_line(text, end - 1)
+    key, operand = text[first:start], sampler.operand(start, end)
+    if operand is None or not isinstance(default, Scalar) or not re.fullmatch(r" *\w+: +", key):
+        raise Unwritable("an old default belongs where this expression gives nothing")
+    scope = template.scope_at(start)
+    if operand == "." or template.choices_at(start).get(condition(operand, scope).key):
+        return  # this branch is for users who supply the value
+    # To a template, zero is as false as nothing.
+    code = operand if isinstance(default.value, str) else f'not (eq (toString {operand}) "" "<nil>")'
+    asked = condition(code, scope)
+    supplied.choices[asked.key] = asked.holds
+    lines = conditional(code, text[first:below], key + spell(default.value) + newline, newline)
+    supplied.edits.add(Edit(first, below, lines))
 
 
 def _pin(
@@ -77,25 +100,26 @@ def _pin(
     margin = " " * int(call[3])
     lines = indent(to_yaml(added) + "\n", margin).replace("\n", newline)
     below = next_line(text, hole.end - 1)
-    if old:
-        code = _leaves_open(value, old, added)
-        asked = condition(code, scope)
-        supplied.choices[asked.key] = not asked.holds
-        supplied.edits.add(Edit(below, below, conditional(code, lines, "", newline)))
-        return
-    # An empty value prints `{}`, which no field can follow.
-    supplied.choices[is_set] = True
     if hole.column is None:  # the action leaves its key's line
         start, lead, own = len(text[: hole.start].rstrip(" ")), newline, margin + text[hole.start : below]
     else:
         start = line_start(text, hole.start)
         lead, own = "", text[start:below]
-    supplied.edits.add(Edit(start, below, lead + conditional(value, own, lines, newline)))
+    if not old:
+        # An empty value prints `{}`, which no field can follow.
+        supplied.choices[is_set] = True
+        supplied.edits.add(Edit(start, below, lead + conditional(value, own, lines, newline)))
+        return
+    code = _leaves_open(value, old, added)
+    asked = condition(code, scope)
+    supplied.choices[asked.key] = not asked.holds
+    supplied.edits.add(Edit(start, below, lead + own + conditional(code, lines, "", newline)))
 
 
 def _leaves_open(value: str, old: dict[str, object], added: dict[str, object]) -> str:
     """A condition: the user's value has the chart's own words, and none of the added keys."""
     words = {key: item for key, item in old.items() if isinstance(item, str)}
     tests = [f"eq (toString {value}.{key}) {json.dumps(word)}" for key, word in words.items()]
-    tests += (f"not {value}.{key}" for key in added)
+    for key, item in added.items():  # to a template, zero is as false as nothing
+        tests.append(f'not (hasKey {value} "{key}")' if isinstance(item, int) else f"not {value}.{key}")
     return tests[0] if len(tests) == 1 else "and " + " ".join(f"({test})" for test in tests)

@@ -115,33 +115,46 @@ class Explorer:
         return keys == {"apiVersion"}
 
     def explore(self) -> list[Variant]:
+        """Starts again while the rules ask new questions, since each may matter in every branch."""
+        while True:
+            known = set(self._forks)
+            variants = self._explore()
+            if self._forks.keys() <= known:
+                return variants
+
+    def _explore(self) -> list[Variant]:
         variants, failures = [], []
-        pending = list(self._structural(self.settled()))
-        seen: set[object] = set()
-        while pending and len(seen) < MAX_VARIANTS:
-            choices, position = pending.pop(0)
-            forks = sorted(fork.test.key for fork in self._forks.values() if fork.test.key in choices)
-            shown = (self.mask.view(self.start, self.end, choices), *forks)
-            if shown in seen or not shown[0].strip():
-                continue
-            seen.add(shown)
-            known = set(self.answers)
+        self.error = None
+        for count, (choices, position) in enumerate(self._distinct()):
+            if count == MAX_VARIANTS:
+                self.error = ParseError(f"it has more than the limit of {MAX_VARIANTS} branches", 0)
+                break
             try:
                 variants.append(self.variant(choices))
             except ParseError as error:
                 failures.append((position, error))
             if len(variants) == 1 and self._is_plain(variants[0]):
                 return variants
-            for start in sorted(self._forks.keys() - known):
-                pending.append(({**choices, self._forks[start].test.key: False}, start))
-        if pending:
-            self.error = ParseError(f"it has more than the limit of {MAX_VARIANTS} branches", 0)
         for position, failure in failures:
             # Branches that no values lead to together need not make sense.
             is_read = any(position < 0 or self.mask.template.reaches(position, v.view.choices) for v in variants)
             if not is_read:
                 self.error = failure
         return variants
+
+    def _distinct(self) -> Iterator[tuple[Choices, int]]:
+        """Each choice of branches with yes to all of the rules' questions, and then with no to each."""
+        forks, seen = self._forks, set[object]()
+        for branches, position in self._structural(self.settled()):
+            asked = [fork for start, fork in forks.items() if self.mask.template.reaches(start, branches)]
+            for refused in (None, *dict.fromkeys(fork.test.key for fork in asked)):
+                choices = dict(branches)
+                for fork in asked:
+                    choices |= fork.choices(fork.test.key != refused)
+                view = self.mask.view(self.start, self.end, choices)
+                if view.strip() and (view, refused) not in seen:
+                    seen.add((view, refused))
+                    yield choices, position
 
     def _is_plain(self, variant: Variant) -> bool:
         """Whether no other branch can matter, as in most Services and ConfigMaps."""

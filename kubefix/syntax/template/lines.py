@@ -67,6 +67,15 @@ class TemplateLines(Lines):
             lines.append(_with_shifted_calls(line, distance))
         return "".join(lines)
 
+    def shifted_value(self, text: str, column: int, distance: int) -> str:
+        """Lines that cannot move left stay deeper than they need to be."""
+        try:
+            return self.shifted(text, column, distance)
+        except Unwritable:
+            if distance > 0:
+                raise
+            return text
+
     def copied(self, start: int, end: int) -> tuple[int, int] | None:
         """From below the collection's key, so that the blocks around its first fields come along."""
         first = line_start(self.view, start)

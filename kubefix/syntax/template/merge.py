@@ -15,6 +15,8 @@ from kubefix.syntax.template.structure import Choices
 from kubefix.syntax.text import Edit, newline_of, split_lines
 
 _DISAGREEMENT = "its branches need different edits to the same lines"
+_MOST_NESTED_TESTS = 2
+Wanted = dict[str, list[Choices]]  # each text that some view wants at one place, with the views that want it
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,7 @@ class Test:
 def merge(mask: Mask, wishes: list[Wish], tests: list[Test]) -> list[Edit]:
     """Where views disagree, the lines go under one of `tests`."""
     text = mask.template.text
-    early = [list(_narrowed(text, wish.edits)) for wish in wishes]
+    early = [[part for edit in _narrowed(text, wish.edits) for part in _by_depth(edit)] for wish in wishes]
     moved = {edit: _hoisted(mask, edit) for edits in early for edit in edits}
     late = [[moved[edit] for edit in edits] for edits in early]
     merged = []
@@ -67,6 +69,22 @@ def _narrowed(text: str, edits: Iterable[Edit]) -> Iterator[Edit]:
             yield Edit(start + len(above), end - len(below), new_lines)
 
 
+def _by_depth(edit: Edit) -> Iterator[Edit]:
+    """An insertion is cut where it returns to an outer mapping, whose fields may belong in another branch."""
+    run: list[str] = []
+    for line in split_lines(edit.text):
+        is_field = line.strip() and not line.lstrip().startswith(("{", "#"))
+        if edit.start == edit.end and run and is_field and _margin(line) < _margin(run[0]):
+            yield Edit(edit.start, edit.end, "".join(run))
+            run = []
+        run.append(line)
+    yield Edit(edit.start, edit.end, "".join(run))
+
+
+def _margin(text: str) -> int:
+    return len(text) - len(text.lstrip(" "))
+
+
 def _differing(texts: list[str]) -> tuple[str, list[str], str]:
     """The lines that all texts start with, the rest of each, and the lines that they end with."""
     lines = [split_lines(text) for text in texts]
@@ -79,15 +97,13 @@ def _differing(texts: list[str]) -> tuple[str, list[str], str]:
 
 def _hoisted(mask: Mask, edit: Edit) -> Edit:
     """A new field goes past the conditional ones beside it, so that all views put it in one place."""
-    content = edit.text.lstrip(" ")
-    if edit.start < edit.end or content.startswith("- "):
+    if edit.start < edit.end or edit.text.lstrip(" ").startswith("- "):
         return edit
-    position = past_blocks(mask, edit.start, len(edit.text) - len(content), takes_content=False)
+    position = past_blocks(mask, edit.start, _margin(edit.text), takes_content=False)
     return Edit(position, position, edit.text)
 
 
-def _wanted(mask: Mask, wishes: list[Wish], edits: list[list[Edit]], span: Span) -> dict[str, list[Choices]]:
-    """Each text that some view wants at a span, with the views that want it."""
+def _wanted(mask: Mask, wishes: list[Wish], edits: list[list[Edit]], span: Span) -> Wanted:
     wanted = defaultdict(list)
     for wish, own in zip(wishes, edits, strict=True):
         texts = [edit.text for edit in own if edit[:2] == span]
@@ -96,26 +112,39 @@ def _wanted(mask: Mask, wishes: list[Wish], edits: list[list[Edit]], span: Span)
     return wanted
 
 
-def _under_test(mask: Mask, span: Span, wanted: dict[str, list[Choices]], tests: list[Test]) -> str:
+def _under_test(mask: Mask, span: Span, wanted: Wanted, tests: list[Test]) -> str:
     reached = mask.template.choices_at(span[0]).items()
-    is_insertion = span[0] == span[1]
-    for test in tests:
-        if len(wanted) != 2 or not (is_insertion or test.is_about_a_value):
-            continue
-        answers = {text: {choices.get(test.key, True) for choices in views} for text, views in wanted.items()}
-        # Outside the conditions around it, a test might read a field of nothing.
-        is_valid = mask.template.choices_at(test.position).items() <= reached
-        if is_valid and sorted(map(tuple, answers.values())) == [(False,), (True,)]:
-            above, (yes, no), below = _differing(sorted(wanted, key=lambda text: answers[text] != {True}))
-            return above + conditional(test.code, yes, no, newline_of(mask.template.text)) + below
+    # Outside the conditions around it, a test might read a field of nothing.
+    valid = [test for test in tests if mask.template.choices_at(test.position).items() <= reached]
+    usable = [test for test in valid if span[0] == span[1] or test.is_about_a_value]
+    for depth in range(1, _MOST_NESTED_TESTS + 1):
+        if (text := _told_apart(wanted, usable, depth, newline_of(mask.template.text))) is not None:
+            return text
     raise Unwritable(_DISAGREEMENT)
+
+
+def _told_apart(wanted: Wanted, tests: list[Test], depth: int, newline: str) -> str | None:
+    """Lines that give each view its text, under at most `depth` nested tests."""
+    if len(wanted) == 1:
+        return next(iter(wanted))
+    for test in tests if depth else []:
+        sides = [_answering(wanted, test, answer) for answer in (True, False)]
+        texts = [_told_apart(side, tests, depth - 1, newline) for side in sides if side]
+        if len(texts) == 2 and texts[0] is not None and texts[1] is not None:
+            above, (yes, no), below = _differing([texts[0], texts[1]])
+            return above + conditional(test.code, yes, no, newline) + below
+    return None
+
+
+def _answering(wanted: Wanted, test: Test, answer: bool) -> Wanted:
+    kept = {text: [view for view in views if view.get(test.key, True) == answer] for text, views in wanted.items()}
+    return {text: views for text, views in kept.items() if views}
 
 
 def conditional(code: str, yes: str, no: str, newline: str) -> str:
     """Whole lines under a new Go template `if`."""
     if not yes:
         code, yes, no = f"not ({code})" if " " in code else f"not {code}", no, ""
-    first = no or yes
-    margin = first[: len(first) - len(first.lstrip(" "))]
+    margin = " " * _margin(no or yes)
     otherwise = f"{margin}{{{{- else }}}}{newline}{no}" if no else ""
     return f"{margin}{{{{- if {code} }}}}{newline}{yes}{otherwise}{margin}{{{{- end }}}}{newline}"

@@ -15,6 +15,10 @@ Choices: TypeAlias = Mapping[str, bool]  # by `Condition.key`; one that is left 
 _DECLARATION = re.compile(r"^\$\w*(\s*,\s*\$\w+)?\s*:?=\s*")
 _USES_DOT = re.compile(r'(?<![\w$)"])\.')
 _NEGATION = re.compile(r"not (?:\( ?((?:[^()]|\((?:[^()]|\([^()]*\))*\))*?) ?\)|([^\s()]+))")
+_FIELD = r"[$.][\w.]*|\(toString [$.][\w.]*\)"
+_COMPARISON = re.compile(
+    rf'(?P<operator>eq|ne) (?:(?P<left>{_FIELD}) "(?P<word>\w+)"|"(?P<first>\w+)" (?P<right>{_FIELD}))'
+)
 
 
 class Condition(NamedTuple):
@@ -35,7 +39,13 @@ def condition(code: str, scope: str) -> Condition:
     negation = _NEGATION.fullmatch(code)
     if negation:
         code = negation[1] or negation[2] or code
-    return Condition((scope if uses_dot(code) else "") + code.replace("$.", "."), code, negation is None)
+    question, holds = code.replace("$.", "."), negation is None
+    if comparison := _COMPARISON.fullmatch(question):
+        value = (comparison["left"] or comparison["right"]).removeprefix("(toString ").removesuffix(")")
+        question = f'eq {value} "{comparison["word"] or comparison["first"]}"'
+        holds = holds == (comparison["operator"] == "eq")
+        code = "eq" + code[2:]
+    return Condition((scope if uses_dot(code) else "") + question, code, holds)
 
 
 class Text(NamedTuple):

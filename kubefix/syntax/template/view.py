@@ -15,6 +15,7 @@ from kubefix.tree.nodes import SPREAD, Collection, Entry, Node, Opaque, Scalar
 
 # Gets the span in the file of a value with holes in it, and the key that it stands under.
 Sampler = Callable[[int, int, str | None], Node | None]
+BLANK = Scalar(None)  # what a sampler gives for a value that is empty until a user sets it
 # The parser would take a blanked action that opens a block scalar for its indentation.
 _BLANKS_AFTER_HEADER = re.compile(r"([|>][-+]?[ \t]*\r?\n)(\s*\n)")
 
@@ -93,8 +94,10 @@ class View:
 
     def _expression(self, start: int, end: int, key: str | None) -> Opaque:
         sample = self._sampler(self.start + start, self.start + end, key) if self._sampler else None
-        self.expressions.append(Opaque(self._spelling(start, end), start, end, sample))
-        return self.expressions[-1]
+        expression = Opaque(self._spelling(start, end), start, end, None if sample is BLANK else sample)
+        expression.is_blank = sample is BLANK
+        self.expressions.append(expression)
+        return expression
 
     def _spelling(self, start: int, end: int) -> str:
         """Text that is equal for two expressions only if they mean the same, wherever they stand."""

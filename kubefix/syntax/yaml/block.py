@@ -44,7 +44,7 @@ class Layout:
         model = node.copy_of
         if model and self.is_block(model) and (span := self.lines.copied(model.start, model.end)):
             old = self.column_of(model)
-            self._add(self.lines.shifted(self.text[span[0] : span[1]], old, len(prefix) - old), prefix)
+            self._add(self.lines.shifted_value(self.text[span[0] : span[1]], old, len(prefix) - old), prefix)
             return
         for entry in self.flow.written(node) if node.parsed is node else node.entries:
             parsed = entry.parsed
@@ -150,6 +150,8 @@ class Layout:
         line = self.lines.view[line_start(self.text, node.start) : node.start]
         is_item = line.strip() and not line.strip(" -")
         old = line.rindex("-") if is_item else len(line) - len(line.lstrip(" -"))
+        if text.lstrip(" ").startswith(("\r", "\n")):
+            return self.lines.shifted_value(" " * old + text, old, len(prefix) - old).lstrip(" ")
         return self.lines.shifted(" " * old + text, old, len(prefix) - old)[len(prefix) :]
 
     def _step(self, node: Node) -> int:

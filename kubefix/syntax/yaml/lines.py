@@ -123,6 +123,10 @@ class Lines:
             return re.sub(rf"(?m)^(?= {{{column}}}[^\r\n])", " " * distance, text)
         return "".join(line[_surplus(line, column, -distance) :] for line in split_lines(text))
 
+    def shifted_value(self, text: str, column: int, distance: int) -> str:
+        """Like `shifted`, for all the lines under a key."""
+        return self.shifted(text, column, distance)
+
     def copied(self, start: int, end: int) -> tuple[int, int] | None:
         """The lines to repeat for a copy of the collection at this span, where its nodes do not say it all."""
         return None

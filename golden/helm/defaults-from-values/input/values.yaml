@@ -1,0 +1,7 @@
+strategy:
+  type: RollingUpdate
+type: RollingUpdate
+limits:
+  maxSurge: 3
+updates: ""
+surge:
