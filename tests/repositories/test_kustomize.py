@@ -145,3 +145,38 @@ def test_a_list_that_kustomize_would_start_to_merge_needs_a_decision(directive, 
     }
 
     assert [finding["fixed"] for finding in rewrite(tmp_path, files)] == [is_fixed, is_fixed]
+
+
+WORKLOAD = "apiVersion: extensions/v1beta1\nkind: Deployment\nmetadata: {name: shop}\nspec:\n" + POD
+SPREAD_OUT = "      topologySpreadConstraints: [{labelSelector: {matchLabels: {app: shop}}}]\n"
+POD_LABELS = "spec/template/metadata/labels"
+TRANSFORMER = "{{apiVersion: builtin, kind: LabelTransformer, labels: {{a: b}}, fieldSpecs: [{{path: {}}}]}}"
+REPLACEMENT = "replacements: [{{source: {{kind: Service}}, targets: [{{select: {{}}, fieldPaths: [{}]}}]}}]"
+POLICY = INGRESS.replace("Ingress", "NetworkPolicy") + "spec: {podSelector: {matchLabels: {app: shop}}}\n"
+PRIORITY = "apiVersion: scheduling.k8s.io/v1beta1\nkind: PriorityClass\nmetadata: {name: high}\n---\n"
+USER = "apiVersion: v1\nkind: Pod\nmetadata: {name: shop}\nspec: {priorityClassName: high}\n"
+
+
+@pytest.mark.parametrize(
+    ("base", "settings", "more", "is_fixed"),
+    [
+        (WORKLOAD + SPREAD_OUT, "commonLabels: {a: b}", "", False),
+        (WORKLOAD + SPREAD_OUT, "commonLabels: {app: shop}", "", True),
+        (POLICY, "commonLabels: {a: b}", "", False),
+        (POLICY, "labels: [{pairs: {a: b}}]", "", True),
+        (WORKLOAD, "transformers: [more.yaml]", TRANSFORMER.format(POD_LABELS), False),
+        (WORKLOAD, "transformers: [more.yaml]", TRANSFORMER.format("metadata/labels"), True),
+        (WORKLOAD, REPLACEMENT.format("spec.template.metadata.labels.app"), "", False),
+        (WORKLOAD, REPLACEMENT.format("spec.template.spec.containers.0.image"), "", True),
+        (WORKLOAD.replace("app: shop", "app: $(A)"), "configurations: [more.yaml]", f"a: [path: {POD_LABELS}]", False),
+        (WORKLOAD, "configurations: [more.yaml]", f"a: [path: {POD_LABELS}]", True),
+        (PRIORITY + USER, "namePrefix: a-", "", False),
+        (PRIORITY + USER.replace("high", "a-high"), "namePrefix: a-", "", True),
+    ],
+)
+def test_an_object_stays_if_kustomize_would_write_other_labels_or_names(base, settings, more, is_fixed, tmp_path):
+    files = {"kustomization.yaml": f"resources: [base.yaml]\n{settings}\n", "base.yaml": base, "more.yaml": more}
+
+    findings = rewrite(tmp_path, files, "--unsafe")
+
+    assert [finding["fixed"] for finding in findings if finding["class"] != "note"] == [is_fixed]

@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+from kubefix.plan.kustomize.fields import labelled, written
 from kubefix.plan.kustomize.model import Aim, Form, Kustomization, Resource
-from kubefix.plan.kustomize.patching import labelled, merged, operated
+from kubefix.plan.kustomize.patching import merged, operated
 from kubefix.tree.nodes import Node, plain, text_at
 
 
@@ -52,7 +53,7 @@ class Builds:
         for each in kustomizations:
             if each.is_component and each in self._used:
                 continue
-            for lineage in self._of(each):
+            for lineage in self.of(each):
                 self.by_resource.setdefault(lineage.resource.node, []).append(lineage)
 
     def final(self, resource: Resource) -> list[Lineage]:
@@ -66,7 +67,7 @@ class Builds:
         has_target = aim.form.is_patch and aim.selector is not aim.body
         return has_target and any(aim.names(each.resource.kind, each.names) for each in nearby)
 
-    def _of(self, kustomization: Kustomization) -> list[Lineage]:
+    def of(self, kustomization: Kustomization) -> list[Lineage]:
         if kustomization not in self._lineages:
             self._lineages[kustomization] = []  # ends a cycle
             self._lineages[kustomization] = self._through(kustomization, [], ())
@@ -75,7 +76,7 @@ class Builds:
     def _through(
         self, kustomization: Kustomization, lineages: list[Lineage], entered: tuple[Kustomization, ...]
     ) -> list[Lineage]:
-        lineages = lineages + [lineage for base in kustomization.bases for lineage in self._of(base)]
+        lineages = lineages + [lineage for base in kustomization.bases for lineage in self.of(base)]
         for resource in kustomization.resources:
             name = text_at(resource.node, "metadata", "name") or ""
             lineages.append(Lineage(resource, frozenset({name}), name))
@@ -121,6 +122,9 @@ def stages(lineage: Lineage, data: Any, variation: Variation = _AS_TODAY) -> Ite
             yield aim, data
             if aim.body and _is_selected(aim, data):
                 data = _patched(data, aim, plain(variation.body_of(aim.body)), variation.merges_lists)
+            elif aim.writes:
+                for path in aim.paths:
+                    data = written(data, aim, str(plain(variation.body_of(path))))
     yield None, data
 
 

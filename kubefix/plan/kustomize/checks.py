@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any
 
 from kubefix.catalog.apis import KUBERNETES, parse_release
@@ -24,11 +25,34 @@ def check_builds(engine: Engine, builds: Builds, family: Family) -> None:
     ]
     for lineage, converted in pairs:
         family.obstacle = family.obstacle or _difference(engine, family, lineage, converted, may_add_nulls=True)
+        family.obstacle = family.obstacle or _new_references(builds, lineage)
     if family.nulls:  # those in a shared patch reach other overlays
         for lineage, converted in pairs:
             family.obstacle = family.obstacle or _difference(engine, family, lineage, converted, may_add_nulls=False)
     if others := _also_patched(builds, family):
         family.obstacle = f"A patch in {others[-1].place} also applies to objects that do not convert with it."
+
+
+def _new_references(builds: Builds, lineage: Lineage) -> str:
+    """Kustomize may start to give the object's new name to others of the same build."""
+    field = behaviour()["follow-renames"].get(lineage.resource.kind)
+    for other in builds.of(lineage.layers[-1].kustomization) if field else []:
+        if _strings(plain(other.resource.node), field) & (lineage.names - {lineage.name}):
+            return f"In {lineage.place}, a {field} would start to follow its new name. Write that name there first."
+    return ""
+
+
+def _strings(data: Any, key: str) -> set[str]:
+    """All those under this key, at any depth."""
+    return {each for each in _values(data, key) if isinstance(each, str)}
+
+
+def _values(data: Any, key: str) -> Iterator[Any]:
+    if isinstance(data, dict):
+        yield data.get(key)
+        data = list(data.values())
+    if isinstance(data, list):
+        yield from (value for item in data for value in _values(item, key))
 
 
 def _also_patched(builds: Builds, family: Family) -> list[Lineage]:
@@ -117,12 +141,8 @@ def _lists_are_in_doubt(engine: Engine, lineage: Lineage, original: Any, before:
 
 def _names(data: Any, key: str) -> set[str]:
     """The names of the items in all lists under this key."""
-    if isinstance(data, list):
-        return {name for item in data for name in _names(item, key)}
-    if not isinstance(data, dict):
-        return set()
-    items = data[key] if isinstance(data.get(key), list) else []
-    return {str(item.get("name")) for item in items if isinstance(item, dict)} | _names(list(data.values()), key)
+    lists = (each for each in _values(data, key) if isinstance(each, list))
+    return {str(item.get("name")) for items in lists for item in items if isinstance(item, dict)}
 
 
 def with_nulls(node: Node, nulls: Any) -> Node:

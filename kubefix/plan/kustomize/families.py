@@ -14,9 +14,10 @@ from kubefix.engine.routes import Route
 from kubefix.findings import OVERLAYS, Remark, Safety
 from kubefix.plan.causes import with_cause
 from kubefix.plan.kustomize.builds import Builds, Lineage, built, stages
+from kubefix.plan.kustomize.fields import labellings
 from kubefix.plan.kustomize.follow import Stuck, Swaps, follow
 from kubefix.plan.kustomize.model import Aim, Kustomization, Resource, Site
-from kubefix.plan.kustomize.patching import PatchFails, label_fields, label_sets
+from kubefix.plan.kustomize.patching import PatchFails
 from kubefix.tree.nodes import Entry, Mapping, Node, Sequence, build, plain, text_at
 from kubefix.tree.paths import Uncertain, first, put, remove
 
@@ -102,12 +103,12 @@ def _convert(engine: Engine, builds: Builds, resource: Resource, migrate: Migrat
     """Fields that the object's own kustomization fills with labels count as set."""
     node: Node = resource.node
     filled = []
-    for _, selectors, _ in label_sets(plain(resource.owner.root)):
-        for path in map(tuple, label_fields(resource.kind, selectors, templates=False)):
-            with suppress(TypeError, Uncertain):
-                if first(node, path) is None:
-                    node = put(node, path, Entry(None, build({"label": "label"})))
-                    filled.append(path)
+    for labelling in labellings(plain(resource.owner.root), *resource.api):
+        path = tuple(labelling.keys)
+        with suppress(TypeError, Uncertain):
+            if labelling.creates and first(node, path) is None:
+                node = put(node, path, Entry(None, build({"label": "label"})))
+                filled.append(path)
     assert isinstance(node, Mapping)
     migration = migrate(resource.site, node, conversions_only(engine))
     if migration.route is None and migration.remarks and _is_finished_by_overlays(engine, builds, resource):

@@ -14,12 +14,12 @@ from kubefix.engine.objects import api_of
 from kubefix.engine.pointers import escaped, translate
 from kubefix.engine.routes import Route
 from kubefix.findings import Remark, Safety
+from kubefix.plan.kustomize.fields import DOTTED_WORD, spec_keys
 from kubefix.plan.kustomize.model import Aim, Form
 from kubefix.plan.kustomize.patching import PatchFails, operated, tokens_of, value_at
 from kubefix.tree.nodes import Collection, Mapping, Node, Scalar, Sequence, build, plain, same, text_at
 
 Swaps = dict[Node, Node]
-_DOTTED = re.compile(r"\[[^\]]*\]|[^.\[]+")
 _LISTS_IN_A_PATH = 3
 
 
@@ -130,7 +130,7 @@ def _at(sample: Any, tokens: list[str]) -> Node | None:
 
 def _dotted_path(engine: Engine, path: str, route: Route, sample: Any) -> str:
     """As in `spec.rules.0.host`, `spec.rules[0].host` and `metadata.annotations.[a.b/c]`."""
-    written = _DOTTED.findall(path)
+    written = DOTTED_WORD.findall(path)
     tokens = [word if "=" in word else escaped(word.strip("[]")) for word in written]
     moved = translate(engine.router, route, tokens, _at(sample, tokens))
     if moved is None:
@@ -142,8 +142,8 @@ def _dotted_path(engine: Engine, path: str, route: Route, sample: Any) -> str:
 
 
 def _spec_path(engine: Engine, path: str, route: Route, sample: Any) -> str:
-    """A field spec passes through lists without a sign of them, so each place where they could be is tried."""
-    keys = [key.removesuffix("[]").replace("\\/", "~1") for key in re.split(r"(?<!\\)/", path) if key]
+    """Each place where the path could pass through a list is tried."""
+    keys = [key.replace("/", "~1") for key in spec_keys(path)]
     for count in range(_LISTS_IN_A_PATH + 1):
         for lists in combinations(range(min(len(keys) - 1, 10)), count):
             tokens = []

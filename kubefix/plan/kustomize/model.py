@@ -61,6 +61,8 @@ class Aim:
     entry: Node | None = None  # the item of the kustomization's list that brings it in
     paths: tuple[Scalar, ...] = ()
     is_late: bool = False  # a patch that is applied after labels and names
+    writes: bool = False  # at its paths
+    labels: Node | None = None  # that a field spec writes
 
     @property
     def kind(self) -> str | None:

@@ -1,8 +1,7 @@
-"""Applies patches and labels to plain data, closely enough to tell whether a migration changes a build."""
+"""Applies patches to plain data, closely enough to tell whether a migration changes a build."""
 
 import copy
 import tomllib
-from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
@@ -87,36 +86,6 @@ def operated(data: Any, operations: list[Any]) -> Any:
         except (LookupError, TypeError, ValueError):
             raise PatchFails from None
     return data
-
-
-def label_fields(kind: str, selectors: bool, templates: bool) -> Iterator[list[str]]:
-    """Where a kustomization's labels are written, even if the field is not there yet."""
-    labels = behaviour()["labels"]
-    yield ["metadata", "labels"]
-    if kind in labels["workloads"] and selectors:
-        yield labels["selector"].split(".")
-    if kind in labels["workloads"] and (selectors or templates):
-        yield labels["template"].split(".")
-
-
-def label_sets(kustomization: dict[str, Any]) -> Iterator[tuple[dict[str, Any], bool, bool]]:
-    """Each set of labels, with whether it goes into selectors and into templates."""
-    listed = kustomization.get("labels")
-    entries = [entry for entry in (listed if isinstance(listed, list) else ()) if isinstance(entry, dict)]
-    for entry in (*entries, {"pairs": kustomization.get("commonLabels"), "includeSelectors": True}):
-        if isinstance(entry.get("pairs"), dict) and entry["pairs"]:
-            yield entry["pairs"], bool(entry.get("includeSelectors")), bool(entry.get("includeTemplates"))
-
-
-def labelled(data: Any, kustomization: dict[str, Any]) -> Any:
-    for pairs, selectors, templates in label_sets(kustomization):
-        for path in label_fields(data.get("kind"), selectors, templates):
-            data = merged(data, _nested(path, pairs))
-    return data
-
-
-def _nested(path: list[str], value: Any) -> Any:
-    return {path[0]: _nested(path[1:], value)} if path else value
 
 
 def surplus(got: Any, wanted: Any) -> Any:

@@ -84,8 +84,8 @@ class Reader:
         for variable in _mappings(root, "vars[]"):
             paths = _scalars(variable, "fieldref.fieldpath", "fieldref.fieldPath", "fieldRef.fieldPath")
             yield from (Aim(Form.REFERENCE, each, site, paths=paths) for each in _mappings(variable, "objref"))
-        for fields in nodes(root, "labels[].fields"):
-            yield from _field_specs(site, fields)
+        for entry in _mappings(root, "labels[]"):
+            yield from _field_specs(site, entry.get("fields"), entry.get("pairs"))
         for source in nodes(root, "configurations[]", "transformers[]"):
             for each in self._file_or_text(site, source):
                 yield from self._configuration(each)
@@ -94,8 +94,8 @@ class Reader:
         root = site.document.root
         if not is_object(root):
             yield from _field_specs(site, root)
-        elif text_at(root, "apiVersion") == "builtin":
-            yield from (aim for specs in nodes(root, "fieldSpecs") for aim in _field_specs(site, specs))
+        elif isinstance(root, Mapping) and text_at(root, "apiVersion") == "builtin":
+            yield from _field_specs(site, root.get("fieldSpecs"), root.get("labels"))
             yield from self._replacements(site, root)
             yield from self.patch(site, root, is_late=True)
 
@@ -108,7 +108,8 @@ class Reader:
                     yield Aim(Form.REFERENCE, source, home, paths=_scalars(source, "fieldPath"))
                 for target in _mappings(replacement, "targets[]"):
                     paths = _scalars(target, "fieldPaths[]")
-                    yield from (Aim(Form.REFERENCE, each, home, paths=paths) for each in _mappings(target, "select"))
+                    for each in _mappings(target, "select"):
+                        yield Aim(Form.REFERENCE, each, home, paths=paths, writes=True)
                     yield from (Aim(Form.REFERENCE, each, home) for each in _mappings(target, "reject[]"))
 
 
@@ -124,9 +125,9 @@ def _resources(site: Site, owner: Kustomization) -> list[Resource]:
     return found
 
 
-def _field_specs(site: Site, node: Node) -> Iterator[Aim]:
-    if isinstance(node, Mapping) and any(text_at(node, key) for key in ("kind", "group", "version")):
-        yield Aim(Form.FIELD_SPEC, node, site, paths=_scalars(node, "path"))
+def _field_specs(site: Site, node: Node | None, labels: Node | None = None) -> Iterator[Aim]:
+    if isinstance(node, Mapping) and any(text_at(node, key) for key in ("kind", "group", "version", "path")):
+        yield Aim(Form.FIELD_SPEC, node, site, paths=_scalars(node, "path"), writes=True, labels=labels)
     if isinstance(node, Collection):
         for entry in node.entries:
-            yield from _field_specs(site, entry.value)
+            yield from _field_specs(site, entry.value, labels)
