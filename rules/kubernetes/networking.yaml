@@ -59,13 +59,14 @@ rules:
                     steps:
                       - if:
                           - path: {is: literal, matches: '^[^/]'}
-                          - {path: {is: absent}, pathType: {mentions: '^(Exact|Prefix)$'}}
+                          - {path: {is: absent}, pathType: &strict {mentions: '^(Exact|Prefix)$'}}
+                          - {path: {is: literal, matches: '^$|//|/\.\.?(/|$)|%2[fF]'}, pathType: *strict}
                           - backend.service.name: {is: literal, not: {matches: '^[a-z]([-a-z0-9]*[a-z0-9])?$'}}
                           - backend.service.port.name: {is: literal, not: {matches: '^(?!.*--)[a-z0-9]([-a-z0-9]{0,13}[a-z0-9])?$'}}
                           - {backend.service: {is: present}, backend.service.port: {is: absent}}
                         manual:
                           say: v1 checks the rules of a wildcard host too, and refuses this path or backend.
-                          next: Start the path with a slash, and name a valid Service and port.
+                          next: Write a plain path that starts with a slash, and name a valid Service and port.
     example:
       before: |
         apiVersion: extensions/v1beta1

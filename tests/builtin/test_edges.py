@@ -73,6 +73,12 @@ def test_a_schema_becomes_structural(before, after):
         (CRD, with_field("{$schema: a}"), "refuses `$schema`"),
         (CRD, with_schema("{additionalProperties: false}"), "no additionalProperties at the root"),
         (CRD, with_schema("{anyOf: [{properties: {a: {}}}]}"), "declared outside"),
+        (CRD, with_field("{not: {properties: {metadata: {}}}}"), "no field named metadata"),
+        (
+            "extensions/v1beta1 Ingress",
+            "spec: {rules: [{host: '*.a.com', http: {paths: [{path: /a//b, pathType: Exact}]}}]}",
+            "wildcard",
+        ),
         (CRD, with_schema("{properties: {metadata: {required: [name]}}}"), "constrains metadata"),
         (CRD, f"spec: {{{NAMES}, version: v1, validation: {{openAPISchema: {{}}}}}}", "ignored openAPISchema"),
         (

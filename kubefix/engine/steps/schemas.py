@@ -185,7 +185,10 @@ class _Repair:
                     twin = (
                         declared.get(str(field.key)) if key != "items" and isinstance(declared, Mapping) else declared
                     )
-                    if outer is not None and (twin is None or field.key == "metadata"):
+                    if field.key == "metadata":
+                        message = "v1 takes no field named metadata inside allOf, anyOf, oneOf or not."
+                        self.scope.manual(message, "Constrain it outside them.", field.start)
+                    if outer is not None and twin is None:
                         message = f"v1 needs {field.key} declared outside allOf, anyOf, oneOf and not too."
                         self.scope.manual(message, "Declare it there.", field.start)
                     self._check_branches(field.value, twin)
