@@ -17,7 +17,7 @@ from kubefix.syntax.yaml.document import YamlDocument, document_spans
 
 _SUFFIXES = {".yaml", ".yml", ".json", ".tpl", ".tf", ".tofu", ".py", ".ts", ".tsx", ".js", ".mjs", ".cjs"}
 _LARGEST = 64 * 2**20
-_DEFINES = re.compile(r"ResourceDefinition|APIService")  # Crossplane's CompositeResourceDefinition too
+_DEFINES = ("ResourceDefinition", "APIService")  # Crossplane's CompositeResourceDefinition too
 _KIND = re.compile(r"""kind["']?[ \t]*:\s*["']?(\w+)""")
 _GROUP = re.compile(r"""group["']?\s*[:=]\s*["']?([a-z0-9-]+(?:\.[a-z0-9-]+)+)""")
 _TEMPLATE_LINE = re.compile(r"^[ \t]*\{\{.*\}\}[ \t\r]*$", re.MULTILINE)
@@ -80,8 +80,8 @@ class LocalCrds:
         documents = []
         for name, text in self._texts():
             line = 1
-            for start, end in document_spans(text) if _DEFINES.search(text) else ():
-                if _DEFINES.search(text, start, end):
+            for start, end in document_spans(text) if any(word in text for word in _DEFINES) else ():
+                if any(word in text[start:end] for word in _DEFINES):
                     documents.append(_Document(name, line, text[start:end]))
                 line += text.count("\n", start, end)
         return documents

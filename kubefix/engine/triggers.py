@@ -65,7 +65,7 @@ def _whole_keys(steps: Iterable[Step], here: list[str]) -> Iterator[str]:
         own = as_tuple(step.argument) if step.verb in ("each", "drop") else as_tuple(argument.get("path"))
         for path in (*own, *_paths(step.when), *_paths(step.unless)):
             yield from _whole_parents(path, here)
-        for path in as_tuple(argument.get("copy") or argument.get("from")):
+        for path in (argument["copy"], *own) if "copy" in argument else as_tuple(argument.get("from")):
             yield from _last_keys(path, here)
         inside = [key for path in own for key in _last_keys(path, here)] if step.verb == "each" else here
         yield from _whole_keys(step.steps, inside)

@@ -3,6 +3,8 @@
 import os
 import re
 from collections.abc import Iterator
+from functools import lru_cache
+from io import BytesIO
 from pathlib import Path
 
 from kubefix.plan.compare import Gap, differences
@@ -14,7 +16,8 @@ _ESCAPES = {0x09: b"\\t", 0x0A: b"\\n", 0x22: b'\\"', 0x5C: b"\\\\"}
 
 def unified_diff(change: Change, root: Path) -> bytes:
     """Paths are relative to `root`. The diff holds the file's own bytes, whatever their encoding."""
-    name = os.fsencode(Path(os.path.relpath(change.path.resolve(), root)).as_posix())
+    path = change.path.resolve() if change.path.is_symlink() else change.path
+    name = os.fsencode(_prefix(path.parent.absolute(), root) + path.name)
     old, new = _quoted(b"a/" + name), _quoted(b"b/" + name)
     lines = [b"diff --git %s %s\n" % (old, new)]
     if change.before is None:
@@ -30,9 +33,17 @@ def unified_diff(change: Change, root: Path) -> bytes:
     return b"".join(lines)
 
 
+@lru_cache(maxsize=64)
+def _prefix(folder: Path, root: Path) -> str:
+    relative = Path(os.path.relpath(folder.resolve(), root)).as_posix()
+    return "" if relative == "." else f"{relative}/"
+
+
 def _lines(data: bytes | None) -> tuple[bytes, ...]:
-    *lines, last = (data or b"").split(b"\n")
-    return (*[line + b"\n" for line in lines], *([last + b"\n\\ No newline at end of file\n"] if last else []))
+    lines = BytesIO(data or b"").readlines()
+    if lines and not lines[-1].endswith(b"\n"):
+        lines[-1] += b"\n\\ No newline at end of file\n"
+    return tuple(lines)
 
 
 def _neighbours(gaps: Iterator[Gap]) -> Iterator[list[Gap]]:

@@ -7,6 +7,7 @@ import re
 from bisect import bisect_right
 from dataclasses import dataclass, field
 from functools import cached_property
+from io import FileIO
 from pathlib import Path
 
 from kubefix.findings import UNREADABLE, Finding, Remark, Replacement, Safety, Severity
@@ -71,7 +72,7 @@ class Source:
     @classmethod
     def read(cls, path: Path) -> Source:
         try:
-            with path.open("rb", buffering=0) as file:
+            with FileIO(path) as file:
                 if os.fstat(file.fileno()).st_size <= MAX_FILE_BYTES:
                     return cls(path, file.read())
                 head = file.read(_HEAD_BYTES)

@@ -22,7 +22,7 @@ from kubefix.settings import Settings
 INTERNAL_ERROR = "kubefix has a bug"
 Progress = Callable[[int, int], None]  # units done, units in all
 _UNITS_PER_PROCESS = 100  # below this, starting a process costs more than it saves
-_worker_engine: Engine | None = None
+_shared: tuple[Engine, list[Unit]] | None = None  # in a worker process
 
 
 def build_engine(settings: Settings, earlier: Engine | None = None) -> Engine:
@@ -89,8 +89,8 @@ def _outcomes(engine: Engine, units: list[Unit]) -> Iterator[Outcome]:
         return
     from concurrent.futures import ProcessPoolExecutor
 
-    with ProcessPoolExecutor(processes, initializer=_start_worker, initargs=(engine,)) as pool:
-        yield from pool.map(_work, units, chunksize=max(1, min(64, len(units) // (8 * processes))))
+    with ProcessPoolExecutor(processes, initializer=_start_worker, initargs=(engine, units)) as pool:
+        yield from pool.map(_work, range(len(units)), chunksize=max(1, min(64, len(units) // (8 * processes))))
 
 
 def _plan_unit(engine: Engine, unit: Unit, shelf: Shelf | None = None) -> Outcome:
@@ -104,11 +104,12 @@ def _plan_unit(engine: Engine, unit: Unit, shelf: Shelf | None = None) -> Outcom
         return unreadable(unit.files[0], cause + ", here or in a file that changes with this one")
 
 
-def _start_worker(engine: Engine) -> None:
-    global _worker_engine
-    _worker_engine = engine
+def _start_worker(engine: Engine, units: list[Unit]) -> None:
+    global _shared
+    _shared = engine, units
 
 
-def _work(unit: Unit) -> Outcome:
-    assert _worker_engine is not None
-    return _plan_unit(_worker_engine, unit)
+def _work(index: int) -> Outcome:
+    assert _shared is not None
+    engine, units = _shared
+    return _plan_unit(engine, units[index])

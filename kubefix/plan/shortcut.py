@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from weakref import WeakKeyDictionary
 
 from kubefix.catalog.apis import group_of
@@ -12,18 +12,21 @@ from kubefix.engine.conditions import holds
 from kubefix.engine.engine import Context, Engine
 from kubefix.engine.objects import LIST, NAMES
 from kubefix.engine.triggers import Trigger, is_triggered, keys_read, patterns_sought, trigger_of
+from kubefix.findings import Safety
 from kubefix.plan.documents import Rewrite, rewrite_document
 from kubefix.rulebook.model import Rule, Step, all_steps
 from kubefix.syntax.document import ParseError
-from kubefix.syntax.yaml.folded import FoldedDocument, can_fold, folder
+from kubefix.syntax.yaml.folded import FoldedDocument, can_fold, folder, outline
 from kubefix.syntax.yaml.glance import is_well_formed, names_of
+from kubefix.syntax.yaml.parse import Parsed
 from kubefix.tree.nodes import Mapping
 from kubefix.tree.paths import Uncertain
 
 _READ_IN_A_CONVERSION = (*NAMES, "metadata", "name", "sops", "mac")
+_OUTLINES_KEPT = 32  # most objects of a kind share one of a few
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Outlook:
     """What may happen to objects of one apiVersion and kind."""
 
@@ -32,6 +35,7 @@ class _Outlook:
     words: dict[str, str]  # that each of them may write
     written: str  # the words that a conversion may add
     repairs: tuple[Rule, ...]
+    old_body: Trigger  # of any of the repairs
     folder: re.Pattern[str] | None
     sought: tuple[re.Pattern[str], ...]  # what a fold could hide
 
@@ -59,18 +63,19 @@ def shortcut(engine: Engine, file: str, start: int, end: int) -> list[Rewrite] |
     context = Context(ignored=frozenset(idle))
     if len(idle) < len(outlook.triggers) or not is_well_formed(text):
         return context
-    if not outlook.converts and not outlook.repairs:
+    if not outlook.converts and not is_triggered(outlook.old_body, words):
         return []
     if outlook.folder is None or not can_fold(text) or any(pattern.search(text) for pattern in outlook.sought):
         return context
+    if not outlook.converts:
+        return context if _may_be_half_migrated(engine, outlook, outline(text, outlook.folder)) else []
     try:
-        document = FoldedDocument(text, start, file, outlook.folder)
-        if not outlook.converts:
-            return context if any(_old_bodies(engine, outlook, document)) else []
-    except (ParseError, Uncertain):
+        rewrite = rewrite_document(engine, FoldedDocument(text, start, file, outlook.folder), context)
+    except ParseError:
         return context
-    rewrite = rewrite_document(engine, document, context)
-    return context if any(visit.migration.is_left for visit in rewrite.visits) else [rewrite]
+    # The fold itself may be why a fix is manual.
+    is_manual = any(remark.safety is Safety.MANUAL for visit in rewrite.visits for remark in visit.migration.remarks)
+    return context if is_manual else [rewrite]
 
 
 def _outlook(engine: Engine, api_version: str, kind: str) -> _Outlook | None:
@@ -82,7 +87,8 @@ def _outlook(engine: Engine, api_version: str, kind: str) -> _Outlook | None:
     field_rules = list(filter(engine.router.is_on, engine.book.field_rules(group_of(final), final_kind)))
     repairs = tuple(engine.book.repairs(api_version, kind))
     rule = route.rule if route else None
-    steps = rule.steps if rule else [Step("each", ".", when=repair.old_body) for repair in repairs]
+    probes = [Step("note", "", when=repair.old_body or []) for repair in repairs]
+    steps = rule.steps if rule else probes
     keys = keys_read(steps, [rule.complete] if rule else [])
     return _Outlook(
         converts=rule is not None,
@@ -90,6 +96,7 @@ def _outlook(engine: Engine, api_version: str, kind: str) -> _Outlook | None:
         words={each.id: _words_of(each) for each in field_rules},
         written=" ".join((final, *map(_words_of, [rule] if rule else repairs))),
         repairs=repairs,
+        old_body=trigger_of(probes),
         folder=keys and folder(keys.opened.union(_READ_IN_A_CONVERSION if rule else NAMES), keys.whole),
         sought=tuple(map(re.compile, patterns_sought(steps))),
     )
@@ -101,7 +108,12 @@ def _words_of(rule: Rule) -> str:
     return " " + str([step.argument for step in writing]).lower()
 
 
-def _old_bodies(engine: Engine, outlook: _Outlook, document: FoldedDocument) -> Iterator[bool]:
-    root = document.root
-    for rule in outlook.repairs:
-        yield not isinstance(root, Mapping) or holds(rule.old_body or [], root, engine.scope(rule, root))
+@lru_cache(maxsize=_OUTLINES_KEPT)
+def _may_be_half_migrated(engine: Engine, outlook: _Outlook, text: str) -> bool:
+    try:
+        root = Parsed(text).root
+        return not isinstance(root, Mapping) or any(
+            holds(rule.old_body or [], root, engine.scope(rule, root)) for rule in outlook.repairs
+        )
+    except (ParseError, Uncertain):
+        return True

@@ -137,7 +137,7 @@ rules:
                 apps: [daemonsets, daemonsets/status, deployments, deployments/scale, deployments/status, replicasets,
                   replicasets/scale, replicasets/status]
                 networking.k8s.io: [ingresses, ingresses/status, networkpolicies]
-      - if: {$target: {at-least: "1.14", not: {at-least: "1.25"}}}
+      - if: {$target: {at-least: "1.14", not: {at-least: "1.25"}}, "rules[].apiGroups": {contains: extensions}}
         each: rules
         steps:
           - call: {name: extend-grants, group: extensions, moved: {policy: [podsecuritypolicies]}}

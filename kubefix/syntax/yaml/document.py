@@ -18,7 +18,7 @@ from kubefix.syntax.yaml.splice import splice
 from kubefix.tree.nodes import Collection, Mapping, Node, Scalar, same
 
 # As in kubectl, a marker at the start of a line ends a document whatever stands before it.
-_MARKER = re.compile(r"^\ufeff?(?:(?:%[A-Z][^\n]*\n(?:#[^\n]*\n)*){0,9}(---)|\.\.\.)(?=\s|\Z)", re.MULTILINE)
+_MARKER = re.compile(r"\n(?=[-.%\ufeff])\ufeff?(?:(?:%[A-Z][^\n]*\n(?:#[^\n]*\n)*){0,9}(---)|\.\.\.)(?=\s|\Z)")
 _BYTE_ORDER_MARK = re.compile(r"(?:---[ \t]*\r?\n)?\ufeff")
 _WORD = re.compile(r"[\w./-]+")
 _SPACE = re.compile(r"\s*")
@@ -113,7 +113,8 @@ def finished(lines: Lines, edits: list[Edit]) -> str:
 def document_spans(text: str) -> Iterator[tuple[int, int]]:
     """Where each document of a YAML stream starts and ends. A `---` line belongs to the one that it opens."""
     start = 0
-    for marker in _MARKER.finditer(text) if "---" in text or "..." in text else ():
+    # A pattern that starts with a character is found much faster. The offset of that one is its line's in `text`.
+    for marker in _MARKER.finditer("\n" + text):
         end = marker.start() if marker[1] else next_line(text, marker.start())
         if end > start:
             yield _after_mark(text, start), end

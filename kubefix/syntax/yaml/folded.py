@@ -16,15 +16,15 @@ from kubefix.syntax.yaml.parse import Parsed
 from kubefix.tree.nodes import Node
 
 _SHORTEST = len(" ${12345678}")
-_GAP = r"\n(?:[ \t]*(?:#.*|\r)?\n)*"
+_GAP = r"\n(?:[ \t]*+(?:#.*|\r)?\n)*+"
 
 
 def folder(opened: Iterable[str], whole: Iterable[str]) -> re.Pattern[str]:
     """A pattern for each run of fields with other keys than the `opened` ones, unless it is under a `whole` one."""
     open_keys, whole_keys = ("|".join(map(re.escape, sorted(keys))) or "(?!)" for keys in (opened, whole))
-    key = rf"(?!(?:{open_keys}):)[\w./-]+:"
-    value = rf"(?: .*|\r)?(?:{_GAP}\1(?: +[^\s#]|-(?= )).*)*"
-    return re.compile(rf"\n( *)(?:(?:- +)*(?:{whole_keys}):{value}|{key}({value}(?:{_GAP}\1{key}{value})*))")
+    key = rf"(?!(?:{open_keys}):)[\w./-]++:"
+    value = rf"(?: .*+|\r)?+(?:{_GAP}\1(?: ++[^\s#]|-(?= )).*+)*+"
+    return re.compile(rf"\n( *+)(?:(?:- +)*+(?:{whole_keys}):{value}|{key}({value}(?:{_GAP}\1{key}{value})*+))")
 
 
 def can_fold(text: str) -> bool:
@@ -38,6 +38,11 @@ def _placeholder(field: re.Match[str]) -> str:
         return field[0]
     head = field[0][: field.start(2) - field.start()]
     return head + f" ${{{crc32(value.encode('utf-8', 'replace')):08x}}}".ljust(len(value), "x") + field[2][len(value) :]
+
+
+def outline(text: str, pattern: re.Pattern[str]) -> str:
+    """Like a fold, but without lengths and digests: it serves questions, and no edit."""
+    return pattern.sub(lambda field: field[0] if field[2] is None else f"\n{field[1]}_: ${{_}}", text)
 
 
 class FoldedDocument:

@@ -14,7 +14,8 @@ _NEEDS_A_TREE = {
     "&": re.compile(r"[-:\n] *&\w"),
     "!": re.compile(r"[-:\n] *!"),
     "?": re.compile(r"\s\?\s"),
-    "{": re.compile(r"[-:\n] *\{\{|\n[ -]*\{.*\} *:"),
+    "{{": re.compile(r"[-:\n] *\{\{"),
+    "{": re.compile(r"\n[ -]*+\{.*\} *:"),
     "[": re.compile(r"\n[ -]*\[.*\] *:"),
     "- - ": re.compile(r"(?:- ){50}"),
     " " * 100: re.compile(""),
@@ -28,8 +29,9 @@ def names_of(text: str) -> tuple[str, str] | None:
     names = {key: name[2] for key, rest in lines if (name := _NAME.fullmatch(rest))}
     if len(lines) != 2 or len(names) != 2 or text.count("[") + text.count("{") > _MOST_BRACKETS + text.count("\n"):
         return None
-    if any(sign in text and pattern.search(text) for sign, pattern in _NEEDS_A_TREE.items()):
-        return None
+    for sign, pattern in _NEEDS_A_TREE.items():
+        if sign in text and pattern.search(text):
+            return None
     return names["apiVersion"], names["kind"]
 
 

@@ -1,14 +1,12 @@
 """The lines of a block document: which belong to an entry, how they are indented, and how they shift."""
 
 import re
-from collections import Counter
 from functools import lru_cache
 
 from kubefix.syntax.text import line_start, newline_of, next_line, split_lines
 
 _NESTING = re.compile(
-    r"^( *(?:- +)*)[\w\"'][^\n#:]*:[ \t]*(?:#[^\n]*)?\r?\n(?=(?:[ \t]*(?:#[^\n]*)?\r?\n){0,9}( *)(- |[\w\"']))",
-    re.MULTILINE,
+    r"\n( *+(?:- +)*+)[\w\"'][^\n#:]*+:[ \t]*+(?:#.*|\r)?(?=\n(?:[ \t]*+(?:#.*|\r)?\n){0,9}( *+)(- |[\w\"']))"
 )
 _DASH_LINE = re.compile(r"[ -]*-(?=\s)")
 _BEFORE_COLON = re.compile(r"(?:[^:#]|#[^\n]*)*")
@@ -29,14 +27,16 @@ def _surplus(line: str, column: int, distance: int) -> int:
 @lru_cache(maxsize=4)
 def _usual_steps(text: str) -> tuple[int | None, int | None]:
     """How far a text mostly indents mappings and lists under their keys, where it has any."""
-    found = [(len(m[2]) - len(m[1]), m[3] == "- ") for m in _NESTING.finditer(text, 0, _SAMPLE)]
+    found = [
+        (len(inner) - len(outer), start == "- ") for outer, inner, start in _NESTING.findall("\n" + text[:_SAMPLE])
+    ]
     mappings = [step for step, is_list in found if step > 0 and not is_list]
     lists = [step for step, is_list in found if step >= 0 and is_list]
     return _commonest(mappings), _commonest(lists)
 
 
 def _commonest(steps: list[int]) -> int | None:
-    return Counter(steps).most_common(1)[0][0] if steps else None
+    return max(dict.fromkeys(steps), key=steps.count, default=None)
 
 
 class Lines:
