@@ -180,3 +180,16 @@ def test_an_object_stays_if_kustomize_would_write_other_labels_or_names(base, se
     findings = rewrite(tmp_path, files, "--unsafe")
 
     assert [finding["fixed"] for finding in findings if finding["class"] != "note"] == [is_fixed]
+
+
+def test_a_patch_that_cannot_be_read_is_named_and_holds_its_base_back(tmp_path):
+    patches = "patches: [{path: patch.yaml, target: {kind: Ingress}}]\n"
+    files = {
+        "kustomization.yaml": "resources: [base.yaml]\n" + patches,
+        "base.yaml": INGRESS,
+        "patch.yaml": "- op: [\n",
+    }
+
+    findings = rewrite(tmp_path, files, "--unsafe")
+
+    assert [(each["rule"], each["fixed"]) for each in findings] == [("ingress-v1", False), ("unreadable", False)]

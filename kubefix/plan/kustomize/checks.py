@@ -67,6 +67,8 @@ def _also_patched(builds: Builds, family: Family) -> list[Lineage]:
 def _difference(engine: Engine, family: Family, lineage: Lineage, converted: Any, may_add_nulls: bool) -> str:
     """Why a build would not be the conversion of today's. Empty if it would."""
     original = plain(lineage.resource.node)
+    if unread := [path for layer in lineage.layers for path in layer.kustomization.unread]:
+        return f"{unread[0].parent.name}/{unread[0].name} may aim at it, and cannot be read."
     if lineage.dormant(converted["apiVersion"], converted["kind"]):
         return f"A patch in {lineage.place} names the new API, so Kustomize skips it today, and would then apply it."
     try:

@@ -16,10 +16,11 @@ from kubefix.tree.paths import parse_path, select
 
 NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 RESOURCES = ("resources[]", "bases[]", "components[]")
-_FILES = (
+ALTERATIONS = (
     *("patchesStrategicMerge[]", "patches[]", "patches[].path", "patchesJson6902[].path", "replacements[].path"),
-    *("configurations[]", "transformers[]", "configMapGenerator[].files[]", "secretGenerator[].files[]"),
+    *("configurations[]", "transformers[]"),
 )
+_FILES = (*ALTERATIONS, "configMapGenerator[].files[]", "secretGenerator[].files[]")
 
 
 def absolute(path: Path | str) -> Path:

@@ -103,6 +103,7 @@ class Kustomization:
     bases: list[Kustomization] = field(default_factory=list)
     components: list[Kustomization] = field(default_factory=list)
     aims: list[Aim] = field(default_factory=list)  # in the order in which they apply
+    unread: list[Path] = field(default_factory=list)  # broken files, which may hold more aims
 
     @property
     def is_component(self) -> bool:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from kubefix.engine.objects import is_object, map_objects
 from kubefix.plan.embedded import embedded_documents
-from kubefix.plan.kustomize.layout import NAMES, RESOURCES, nodes, resolve, strings
+from kubefix.plan.kustomize.layout import ALTERATIONS, NAMES, RESOURCES, nodes, resolve, strings
 from kubefix.plan.kustomize.model import Aim, Form, Kustomization, Resource, Site
 from kubefix.syntax.yaml.document import YamlDocument
 from kubefix.tree.nodes import Collection, Mapping, Node, Scalar, Sequence, text_at
@@ -74,6 +74,8 @@ class Reader:
                 for part in self._sites(path):
                     kustomization.resources += _resources(part, kustomization)
         kustomization.aims += self._aims(site, root)
+        paths = (resolve(site.path.parent, name) for name in strings(root, *ALTERATIONS))
+        kustomization.unread += (path for path in paths if path and path not in self._documents)
 
     def _aims(self, site: Site, root: Node) -> Iterator[Aim]:
         for entry in nodes(root, "patchesStrategicMerge[]", "patches[]"):

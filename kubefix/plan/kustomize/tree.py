@@ -66,7 +66,7 @@ def plan_tree(engine: Engine, unit: Unit, shelf: Shelf) -> Outcome:
         if path in documents:
             result = finish(engine, source, output.rewrites(path, documents[path]), shelf)
             outcome.add(retirement.qualified(result) if retirement else result)
-        elif path.name in NAMES:
+        elif path.name in NAMES or any(path in each.unread for each in builds.kustomizations):
             outcome.findings.append(source.finding(unreadable_remark(str(errors[path]), errors[path].position)))
         else:
             outcome.add(plan_manifest(engine, source, shelf))
