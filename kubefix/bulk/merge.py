@@ -19,7 +19,11 @@ _TEXT, _NUMBER, _FLAG, _MAYBE_TEXT = ({"type": kind} for kind in ("string", "int
 
 
 def _record(may_be_null: bool = False, /, **properties: Any) -> dict[str, Any]:
-    return {"type": ["object", *["null"] * may_be_null], "required": list(properties), "properties": properties}
+    return {
+        "type": ["object", "null"] if may_be_null else ["object"],
+        "required": list(properties),
+        "properties": properties,
+    }
 
 
 _FINDING = _record(path=_TEXT, line=_NUMBER, rule=_TEXT, fixed=_FLAG, removed_in=_MAYBE_TEXT, **{"class": _TEXT})

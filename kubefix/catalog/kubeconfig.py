@@ -67,7 +67,9 @@ def _named(files: Files, part: str) -> dict[str, dict[str, Any]]:
     found: dict[str, dict[str, Any]] = {}
     for path, data in files:
         items = data.get(f"{part}s")
-        for item in items if isinstance(items, list) else ():
+        if not isinstance(items, list):
+            continue
+        for item in items:
             if isinstance(item, dict) and isinstance(item.get(part), dict):
                 found.setdefault(str(item.get("name")), _anchored(item[part], path.absolute().parent))
     return found

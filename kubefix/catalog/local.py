@@ -80,7 +80,9 @@ class LocalCrds:
         documents = []
         for name, text in self._texts():
             line = 1
-            for start, end in document_spans(text) if any(word in text for word in _DEFINES) else ():
+            if not any(word in text for word in _DEFINES):
+                continue
+            for start, end in document_spans(text):
                 if any(word in text[start:end] for word in _DEFINES):
                     documents.append(_Document(name, line, text[start:end]))
                 line += text.count("\n", start, end)

@@ -180,7 +180,9 @@ def _misplaced_slash(names: Names, api_version: str, kind: str) -> Iterator[Cand
     last = _LAST_VERSION.search(api_version.replace("/", ""))
     for resource in names.with_kind(kind):
         versions = resource.versions | ({last[0]} if last and _may_exist(names, resource, last[0]) else set())
-        for version in versions if resource.kind == kind and not _is_legacy(resource) else ():
+        if resource.kind != kind or _is_legacy(resource):
+            continue
+        for version in versions:
             name = join_api_version(resource.group, version)
             if one_slip(api_version.strip(), name) is not None:
                 yield Candidate(name, kind, SLIP if version in resource.versions else MISTAKE, resource)
@@ -195,7 +197,9 @@ def _doubted(names: Names, group: str, candidate: Candidate) -> Candidate:
         return replace(candidate, doubt=f"{group} may be a real group of the same project.")
     if lacks_owner(group, real) and kind.istitle():  # a kind of one word, which anyone may choose
         return replace(candidate, doubt=f"{group} may be someone's own group.")
-    for other in sorted(names.groups) if candidate.cost > SLIP and not candidate.resource.is_built_in else ():
+    if candidate.cost <= SLIP or candidate.resource.is_built_in:
+        return candidate
+    for other in sorted(names.groups):
         if one_slip(group, other) and other != real and not names.in_group(other):
             return replace(candidate, doubt=f"The real group {other} is closer still.")
     return candidate

@@ -23,7 +23,7 @@ Folders = Annotated[
 def list_rules(folders: Folders = None) -> None:
     """List every rule with its pack."""
     rules = load_rulebook(tuple(folders or ())).rules.values()
-    rows = [(rule.id, rule.project, rule.summary + " (opt-in)" * rule.opt_in) for rule in rules]
+    rows = [(rule.id, rule.project, f"{rule.summary} (opt-in)" if rule.opt_in else rule.summary) for rule in rules]
     rows += ((name, "kubefix", summary) for name, summary in OWN_RULES.items())
     widths = [max(len(row[column]) for row in rows) for column in (0, 1)]
     rows.sort(key=lambda row: (row[1], row[0]))

@@ -32,9 +32,10 @@ def chains(
             continue
         chain = (*behind, Hop(rule, api, successor))
         # A built-in rule lists every destination itself.
-        for following in rules_for(successor) if rule.project != KUBERNETES else ():
-            if all(hop.rule is not following for hop in chain):
-                yield from chains(catalog, rules_for, successor, following, chain)
+        if rule.project != KUBERNETES:
+            for following in rules_for(successor):
+                if all(hop.rule is not following for hop in chain):
+                    yield from chains(catalog, rules_for, successor, following, chain)
         yield chain
 
 

@@ -158,7 +158,9 @@ class Engine:
         """Finishes an object whose apiVersion was changed by hand."""
         node = result.node
         api_version, kind = api_of(node)
-        for rule in self.book.repairs(api_version, kind) if result.route is None else ():
+        if result.route is not None:
+            return result
+        for rule in self.book.repairs(api_version, kind):
             scope = self.scope(rule, node)
             if self._is_on(rule, context) and _holds(rule.old_body or [], scope, in_doubt=False):
                 message = f"The apiVersion is {api_version}, but the body is that of an older version."
@@ -171,7 +173,9 @@ class Engine:
     def _edit_fields(self, result: Migration, context: Context) -> Migration:
         node = result.node
         group, kind = group_of(text_at(node, "apiVersion") or ""), text_at(node, "kind") or ""
-        for rule in self.book.field_rules(group, kind) if not result.is_left else ():
+        if result.is_left:
+            return result
+        for rule in self.book.field_rules(group, kind):
             if self._is_on(rule, context):
                 scope = _for_role(self.scope(rule, result.node), context.role)
                 headline = Remark(rule.id, Safety.SAFE, rule.summary, position=scope.position)

@@ -151,7 +151,9 @@ def distribute(node: Node, scope: Scope, argument: dict[str, Any]) -> Node:
     origin, field = parse_path(argument["from"]), parse_path(argument["to"])
     prefix, lists = argument["prefix"], [parse_path(path) for path in as_tuple(argument["among"])]
     holder = first(node, origin)
-    for source in holder.value.entries if holder and isinstance(holder.value, Mapping) else ():
+    if not holder or not isinstance(holder.value, Mapping):
+        return node
+    for source in holder.value.entries:
         key = str(source.key)
         if key.startswith(prefix):
             item = _item_named(node, lists, key.removeprefix(prefix))

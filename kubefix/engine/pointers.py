@@ -8,7 +8,7 @@ from kubefix.engine.routes import Route, Router
 from kubefix.engine.scope import Manual, Scope
 from kubefix.engine.verbs import run_steps
 from kubefix.findings import Remark
-from kubefix.tree.nodes import Collection, Entry, Mapping, Node, Opaque, Sequence, build
+from kubefix.tree.nodes import Entry, Mapping, Node, Opaque, Sequence, build, entries_of
 from kubefix.tree.paths import Uncertain
 
 # An index, the end of a list, or Kustomize's `*` and `[name=value]`.
@@ -59,7 +59,7 @@ def translate(router: Router, route: Route, tokens: list[str], value: Node | Non
 
 
 def _trails(node: Node, above: list[Entry]) -> Iterator[list[Entry]]:
-    for entry in node.entries if isinstance(node, Collection) else ():
+    for entry in entries_of(node):
         yield [*above, entry]
         yield from _trails(entry.value, [*above, entry])
 

@@ -9,7 +9,7 @@ from kubefix.engine.conditions import ROOT, is_unset, takes_default
 from kubefix.engine.moves import placed
 from kubefix.engine.scope import Scope
 from kubefix.settings import PinDefaults
-from kubefix.tree.nodes import Collection, Entry, Node, Opaque, Scalar, Sequence, build, duplicate, plain
+from kubefix.tree.nodes import Collection, Entry, Node, Opaque, Scalar, Sequence, build, duplicate, entries_of, plain
 from kubefix.tree.paths import Sampled, Uncertain, first, parse_path, put, update
 
 
@@ -125,5 +125,5 @@ def embed(node: Node, scope: Scope, path: str) -> Node:
 def _require_literal(node: Node) -> None:
     if isinstance(node, Opaque):
         raise Uncertain(node)
-    for entry in node.entries if isinstance(node, Collection) else ():
+    for entry in entries_of(node):
         _require_literal(entry.value)

@@ -90,7 +90,8 @@ class Case:
             "--rules": settings.rules,
         }
         pairs = ((flag, str(value)) for flag, given in values.items() for value in given if value)
-        return ["--cluster"] * settings.cluster + [word for pair in pairs for word in pair]
+        words = [word for pair in pairs for word in pair]
+        return ["--cluster", *words] if settings.cluster else words
 
     def _paths(self) -> list[str]:
         """A whole root, because a chart's or an overlay's files change together."""

@@ -146,10 +146,12 @@ def _removed(case: Case) -> Diagnosis | None:
     if not has_successor and (lacks_successor or not api.removed):
         return None
     is_sure = is_routed and bool(catalog.listings or not api.removed)
+    summary = f"This is an old API of {api.project}."
+    if not is_sure:
+        summary += " The cluster probably runs a release that has dropped it, or else lacks the CRD."
     return Diagnosis(
         Cause.REMOVED,
-        f"This is an old API of {api.project}."
-        + " The cluster probably runs a release that has dropped it, or else lacks the CRD." * (not is_sure),
+        summary,
         history(case),
         case.rewriting("Fix the files.", *([] if is_routed else ["--cluster"])),
         None if is_sure else SETTLE,

@@ -27,7 +27,7 @@ def as_text(explanations: list[Explanation], roots: Iterable[Path]) -> str:
 def _lines(explanation: Explanation, searched: str) -> Iterator[str]:
     failure, diagnosis, times = explanation.failure, explanation.diagnosis, len(explanation.mentions)
     title = " in ".join(filter(None, (failure.kind, failure.api))) or "An API that the error does not name"
-    yield title + f" ({times} times)" * (times > 1)
+    yield f"{title} ({times} times)" if times > 1 else title
     sections = {
         "cause": [diagnosis.summary],
         "evidence": list(diagnosis.evidence),

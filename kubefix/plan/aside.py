@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from dataclasses import dataclass, field, replace
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 from kubefix.engine.engine import Engine
@@ -33,7 +33,8 @@ class Shelf:
 
     def place(self, name: str, beside: Path, data: bytes) -> tuple[Path, list[Change]]:
         stem = re.sub(r"[^A-Za-z0-9._-]+", "-", name).strip("-.")[:200] or "policy"
-        paths = ((self.folder or beside.parent) / f"{stem}{f'-{number}' * (number > 1)}.yaml" for number in count(1))
+        stems = chain([stem], (f"{stem}-{number}" for number in count(2)))
+        paths = ((self.folder or beside.parent) / f"{each}.yaml" for each in stems)
         while True:
             path = next(paths)
             key = str(path.parent.resolve() / path.name).lower()  # some file systems ignore letter case
@@ -152,7 +153,9 @@ def _report(visit: Visit, rule: Rule, what: str, shelf: Shelf) -> None:
 def _remind(engine: Engine, source: Source, rewrites: list[Rewrite], shelf: Shelf) -> None:
     """A marked file is still applied with its folder, so every run says so."""
     for rewrite in rewrites:
-        for visit in rewrite.visits if rewrite.directives.target and not shelf.keeps(source.path) else ():
+        if not rewrite.directives.target or shelf.keeps(source.path):
+            continue
+        for visit in rewrite.visits:
             route = engine.router.route(text_at(visit.before, "apiVersion") or "", text_at(visit.before, "kind") or "")
             if route and route.rule and route.sets_aside and not _rule_of(visit):
                 about = Remark(route.rule.id, Safety.NOTE, "", position=visit.before.start)

@@ -24,7 +24,7 @@ def unified_diff(change: Change, root: Path) -> bytes:
         lines.append(b"new file mode 100644\n")
     elif change.after is None:
         lines.append(b"deleted file mode %s\n" % (b"100755" if change.path.stat().st_mode & 0o100 else b"100644"))
-    tab = b"\t" * (b" " in name)  # ends a name with spaces in it
+    tab = b"\t" if b" " in name else b""  # ends a name with spaces in it
     lines.append(b"--- %s\n" % (b"/dev/null" if change.before is None else old + tab))
     lines.append(b"+++ %s\n" % (b"/dev/null" if change.after is None else new + tab))
     before, after = _lines(change.before), _lines(change.after)

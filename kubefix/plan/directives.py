@@ -29,7 +29,7 @@ class Directives:
         if self.ignores_all:
             return "is ignored"
         parts = [f"is meant for Kubernetes {self.target}"] if self.target else []
-        return " and ".join(parts + [f"ignores {', '.join(sorted(self.ignored))}"] * bool(self.ignored))
+        return " and ".join([*parts, f"ignores {', '.join(sorted(self.ignored))}"] if self.ignored else parts)
 
 
 def marker(target: Release) -> str:

@@ -34,7 +34,9 @@ def render_text(plan: Plan, mode: Mode, colour: bool = False) -> str:
         if repeats:
             more = f", and {len(repeats) - _PLACES_PER_NOTE} more" if len(repeats) > _PLACES_PER_NOTE else ""
             lines.append(f"  {styled('2', 'also:')} {', '.join(map(_place, repeats[:_PLACES_PER_NOTE]))}{more}")
-    return "\n".join((*lines, *[""] * bool(lines), *summary_lines(summarize(plan), mode), ""))
+    if lines:
+        lines.append("")
+    return "\n".join((*lines, *summary_lines(summarize(plan), mode), ""))
 
 
 def shown_diff(diff: bytes, colour: bool) -> str:
@@ -81,7 +83,7 @@ def next_step(finding: Finding) -> str:
 
 
 def count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
 
 
 def summary_lines(summary: Summary, mode: Mode) -> Iterator[str]:

@@ -22,7 +22,7 @@ def facts(rule: Rule, book: Rulebook) -> list[tuple[str, str]]:
         ),
         ("New kind", rule.new_kind),
         ("Goes on with", ", ".join(_following(rule, book))),
-        ("Opt-in", f"--select default,{rule.id}" * rule.opt_in),
+        ("Opt-in", f"--select default,{rule.id}" if rule.opt_in else ""),
     ]
     return [(label, text) for label, text in rows if text]
 

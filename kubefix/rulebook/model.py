@@ -146,7 +146,8 @@ class Rulebook:
             for kind in rule.kinds:
                 for source in rule.sources:
                     self._leaving[source, kind].append(rule)
-                for destination in rule.destinations if rule.old_body else ():
-                    self._arriving[destination, rule.new_kind or kind].append(rule)
+                if rule.old_body:
+                    for destination in rule.destinations:
+                        self._arriving[destination, rule.new_kind or kind].append(rule)
                 if not rule.sources:
                     self._editing[kind].append(rule)

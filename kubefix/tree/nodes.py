@@ -151,6 +151,11 @@ class Mapping(Collection):
 Node: TypeAlias = Mapping | Sequence | Scalar | Opaque
 
 
+def entries_of(node: Node | None) -> tuple[Entry, ...]:
+    """Empty for anything but a collection."""
+    return node.entries if isinstance(node, Collection) else ()
+
+
 def text_at(node: Node | None, *keys: str) -> str | None:
     """The string under these keys, or an expression's default there. None for anything else."""
     for key in keys:

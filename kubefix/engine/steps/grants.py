@@ -39,8 +39,9 @@ def extend_grants(node: Node, scope: Scope, group: str, moved: dict[str, list[st
     for entry in node.entries:
         entries.append(entry)
         rule = entry.value
-        for home, names in moved.items() if isinstance(rule, Mapping) and group in _words(rule, "apiGroups") else ():
-            assert isinstance(rule, Mapping)
+        if not isinstance(rule, Mapping) or group not in _words(rule, "apiGroups"):
+            continue
+        for home, names in moved.items():
             lacking = [name for name in _moved(rule, names) if not _is_granted(rules, rule, home, name)]
             if lacking:
                 rules.append(_twin(rule, home, lacking))

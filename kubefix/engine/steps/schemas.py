@@ -96,11 +96,12 @@ class _Repair:
             self.scope.manual("v1 takes no additionalProperties at the root.", "List the properties.", extra.start)
         if (keys := fields.get("x-kubernetes-list-map-keys")) and "items" in fields:
             items = plain(fields["items"].value)
-            for key in plain(keys.value) if isinstance(items, dict) and isinstance(keys.value, Sequence) else ():
-                declared = (items.get("properties") or {}).get(key) or {}
-                if key not in (items.get("required") or ()) and "default" not in declared:
-                    message = f"The list key {key} must be required or have a default in v1."
-                    self.scope.manual(message, "Give it the default that your controller assumes.", keys.start)
+            if isinstance(items, dict) and isinstance(keys.value, Sequence):
+                for key in plain(keys.value):
+                    declared = (items.get("properties") or {}).get(key) or {}
+                    if key not in (items.get("required") or ()) and "default" not in declared:
+                        message = f"The list key {key} must be required or have a default in v1."
+                        self.scope.manual(message, "Give it the default that your controller assumes.", keys.start)
 
     def _children(self, node: Mapping, fields: dict[str | None, Entry], level: _Level) -> Mapping:
         changed = {}
@@ -181,17 +182,22 @@ class _Repair:
                 if key in _JUNCTORS:
                     self._check_branches(entry.value, outer)
                 declared = outer.get(key) if isinstance(outer, Mapping) else None
-                for field in self._mapping(entry.value).entries if key == "properties" else [entry] * (key == "items"):
-                    twin = (
-                        declared.get(str(field.key)) if key != "items" and isinstance(declared, Mapping) else declared
-                    )
-                    if field.key == "metadata":
-                        message = "v1 takes no field named metadata inside allOf, anyOf, oneOf or not."
-                        self.scope.manual(message, "Constrain it outside them.", field.start)
-                    if outer is not None and twin is None:
-                        message = f"v1 needs {field.key} declared outside allOf, anyOf, oneOf and not too."
-                        self.scope.manual(message, "Declare it there.", field.start)
-                    self._check_branches(field.value, twin)
+                if key == "items":
+                    self._check_field(entry, outer, declared)
+                elif key == "properties":
+                    for field in self._mapping(entry.value).entries:
+                        twin = declared.get(str(field.key)) if isinstance(declared, Mapping) else None
+                        self._check_field(field, outer, twin)
+
+    def _check_field(self, field: Entry, outer: Node | None, twin: Node | None) -> None:
+        """`twin` is what the `outer` schema declares for a field that a branch constrains."""
+        if field.key == "metadata":
+            message = "v1 takes no field named metadata inside allOf, anyOf, oneOf or not."
+            self.scope.manual(message, "Constrain it outside them.", field.start)
+        if outer is not None and twin is None:
+            message = f"v1 needs {field.key} declared outside allOf, anyOf, oneOf and not too."
+            self.scope.manual(message, "Declare it there.", field.start)
+        self._check_branches(field.value, twin)
 
 
 def _with_shared_type(node: Mapping) -> Mapping:
@@ -208,11 +214,15 @@ def _with_shared_type(node: Mapping) -> Mapping:
 
 
 def _keywords(schema: Node) -> Iterator[str | None]:
-    for entry in schema.entries if isinstance(schema, Mapping) else ():
+    if not isinstance(schema, Mapping):
+        return
+    for entry in schema.entries:
         yield entry.key
         if entry.key in ("items", "additionalProperties"):
             yield from _keywords(entry.value)
-        for field in entry.value.entries if entry.key == "properties" and isinstance(entry.value, Mapping) else ():
+        if entry.key != "properties" or not isinstance(entry.value, Mapping):
+            continue
+        for field in entry.value.entries:
             yield from _keywords(field.value)
 
 

@@ -76,7 +76,9 @@ def client_classes(engine: Engine, reader: Reader) -> Iterator[TypedClass]:
     for match in API_CLASS.finditer(reader.text):
         is_import = re.search(r"\bimport\b[^;=()]*$", reader.text[max(0, match.start() - 500) : match.start()])
         is_import = is_import if is_import and " from " not in is_import[0] else None
-        for api in built_in(engine, match[2], match[1]) if not (is_import or reader.is_comment(match.start())) else ():
+        if is_import or reader.is_comment(match.start()):
+            continue
+        for api in built_in(engine, match[2], match[1]):
             if re.search(rf"\.[a-z]+(?:Collection)?(?:Namespaced)?{api.kind}\w*\(", reader.text):
                 yield TypedClass(match.span(), f"{match[0]} for {api.kind}", api, "{Group}{Version}Api")
 

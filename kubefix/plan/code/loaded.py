@@ -26,7 +26,9 @@ def loaded_units(scripts: list[Path], files: list[Path]) -> Iterator[Unit]:
     callers: dict[Path, dict[str, Path]] = {}
     for script in scripts:
         text = text_of(script)
-        for name in set(_FILE_NAME.findall(text)) if _OLD_CLASS.search(text) else ():
+        if not _OLD_CLASS.search(text):
+            continue
+        for name in set(_FILE_NAME.findall(text)):
             named = [path for path in files if path.name == name]
             near = ([path for path in named if path.is_relative_to(folder)] for folder in script.parents)
             for path in next(filter(None, near), named):

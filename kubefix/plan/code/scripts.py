@@ -34,7 +34,7 @@ def plan_script(engine: Engine, unit: Unit, shelf: Shelf) -> Outcome:
         reader = _language(source)(source.text)
     except ParseError as error:
         is_reported = is_suspect(engine, source.text) or _has_classes(source)
-        return Outcome([source.finding(unreadable_remark(str(error), error.position))] * is_reported)
+        return Outcome([source.finding(unreadable_remark(str(error), error.position))] if is_reported else [])
     return point_to_source(engine, source, _plan(engine, source, reader, unit.details), unit.details)
 
 

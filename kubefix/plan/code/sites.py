@@ -18,7 +18,7 @@ from kubefix.syntax.code.literals import LiteralDocument
 from kubefix.syntax.code.reader import Reader
 from kubefix.syntax.document import ParseError
 from kubefix.syntax.text import indentation, line_start, next_line
-from kubefix.tree.nodes import Collection, Mapping, Node, Opaque
+from kubefix.tree.nodes import Mapping, Node, Opaque, entries_of
 
 _NAMED = r"""\b%s["']?\s*[:=]\s*["'`]?([\w./-]+)"""
 _API_VERSION = re.compile(_NAMED % "(?:apiVersion|api_version)" + r"""|["']([\w.-]+/v\d\w*)["']""")
@@ -79,14 +79,16 @@ def _is_in_expression(outer: Site, span: Span) -> bool:
 def _expressions(node: Node) -> Iterator[Opaque]:
     if isinstance(node, Opaque):
         yield node
-    for entry in node.entries if isinstance(node, Collection) else ():
+    for entry in entries_of(node):
         yield from _expressions(entry.value)
 
 
 def is_suspect(engine: Engine, text: str) -> bool:
     """Whether text that does not parse seems to name an API that needs a look."""
     kinds = [(match.start(), match[1]) for match in _KIND.finditer(text)][:_MOST_PAIRS]
-    for match in list(_API_VERSION.finditer(text))[:_MOST_PAIRS] if kinds else ():
+    if not kinds:
+        return False
+    for match in list(_API_VERSION.finditer(text))[:_MOST_PAIRS]:
         api_version = match[1] or match[2]
         nearest = min(kinds, key=lambda kind: abs(kind[0] - match.start()))[1]
         if match[1] and "/" in api_version and not engine.is_quiet(api_version, nearest):

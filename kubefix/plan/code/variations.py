@@ -111,4 +111,4 @@ def _extended(open_ended: set[Node], node: Node) -> Node:
     if not isinstance(node, Collection):
         return _UNKNOWN if node in open_ended else node
     entries = [entry.with_value(_extended(open_ended, entry.value)) for entry in node.entries]
-    return node.with_entries([Entry(SPREAD, _UNKNOWN)] * (node.parsed in open_ended) + entries)
+    return node.with_entries([Entry(SPREAD, _UNKNOWN), *entries] if node.parsed in open_ended else entries)

@@ -36,7 +36,9 @@ def check_builds(engine: Engine, builds: Builds, family: Family) -> None:
 def _new_references(builds: Builds, lineage: Lineage) -> str:
     """Kustomize may start to give the object's new name to others of the same build."""
     field = behaviour()["follow-renames"].get(lineage.resource.kind)
-    for other in builds.of(lineage.layers[-1].kustomization) if field else []:
+    if not field:
+        return ""
+    for other in builds.of(lineage.layers[-1].kustomization):
         if _strings(plain(other.resource.node), field) & (lineage.names - {lineage.name}):
             return f"In {lineage.place}, a {field} would start to follow its new name. Write that name there first."
     return ""

@@ -12,7 +12,7 @@ from kubefix.syntax.braces import Span
 from kubefix.syntax.code.reader import Binding
 from kubefix.syntax.document import Unwritable
 from kubefix.syntax.text import Edit, apply_edits, indentation
-from kubefix.tree.nodes import Collection, Entry, Mapping, Node, Opaque, Scalar, Sequence, same
+from kubefix.tree.nodes import Collection, Entry, Mapping, Node, Opaque, Scalar, Sequence, entries_of, same
 
 if TYPE_CHECKING:
     from kubefix.syntax.code.python import Python
@@ -92,7 +92,7 @@ class AssembledDocument:
 
     def _check_names(self, node: Node, written: Node) -> None:
         """An expression that comes from another literal must mean the same in this one."""
-        for entry in node.entries if isinstance(node, Collection) else ():
+        for entry in entries_of(node):
             self._check_names(entry.value, written)
         if isinstance(node, Opaque) and not written.start <= node.start < written.end:
             for name in re.findall(r"\w+", node.text):

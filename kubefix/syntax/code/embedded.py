@@ -109,7 +109,9 @@ class EmbeddedDocument:
 
     def _placed(self, node: Node, around: Region = ()) -> Iterator[Region]:
         """The branch of each entry. A new one belongs in that of its parent."""
-        for entry in node.entries if isinstance(node, Collection) and len(self._regions) > 1 else ():
+        if not isinstance(node, Collection) or len(self._regions) <= 1:
+            return
+        for entry in node.entries:
             region = self._region(entry.parsed.start) if entry.parsed else around
             yield region
             yield from self._placed(entry.value, region)
@@ -118,9 +120,10 @@ class EmbeddedDocument:
     def optional(self) -> list[set[Entry]]:
         """The entries of each branch of the template."""
         branches: dict[Region, set[Entry]] = {}
-        for _, entry in self._entries if len(self._regions) > 1 else ():
-            if (region := self._region(entry.start)) != self._region(self._first_key):
-                branches.setdefault(region, set()).add(entry)
+        if len(self._regions) > 1:
+            for _, entry in self._entries:
+                if (region := self._region(entry.start)) != self._region(self._first_key):
+                    branches.setdefault(region, set()).add(entry)
         return list(branches.values())
 
     @property

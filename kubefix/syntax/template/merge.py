@@ -127,7 +127,9 @@ def _told_apart(wanted: Wanted, tests: list[Test], depth: int, newline: str) -> 
     """Lines that give each view its text, under at most `depth` nested tests."""
     if len(wanted) == 1:
         return next(iter(wanted))
-    for test in tests if depth else []:
+    if not depth:
+        return None
+    for test in tests:
         sides = [_answering(wanted, test, answer) for answer in (True, False)]
         texts = [_told_apart(side, tests, depth - 1, newline) for side in sides if side]
         if len(texts) == 2 and texts[0] is not None and texts[1] is not None:

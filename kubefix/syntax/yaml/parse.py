@@ -96,7 +96,9 @@ class Parsed:
     @cached_property
     def comments(self) -> list[tuple[int, int]]:
         spans: list[tuple[int, int]] = []
-        for match in _HASH.finditer(self.text) if "#" in self.text else ():
+        if "#" not in self.text:
+            return spans
+        for match in _HASH.finditer(self.text):
             start = match.start()
             index = bisect_right(self._hashes, (start, len(self.text)))
             if (index and start < self._hashes[index - 1][1]) or (spans and start < spans[-1][1]):

@@ -85,9 +85,10 @@ class ClientMigration:
         methods = re.compile(
             rf"\.(?:create|replace|patch)_(?:namespaced_)?(?:{'|'.join(map(snake_case, group.routes))})\b"
         )
-        for path, text in around.linked(self.source) if group.names else ():
-            if methods.search(text) and not re.search(r"V\d\w*Api\b", text):
-                yield f"{path.as_posix()} may use its API object too."
+        if group.names:
+            for path, text in around.linked(self.source):
+                if methods.search(text) and not re.search(r"V\d\w*Api\b", text):
+                    yield f"{path.as_posix()} may use its API object too."
         if None in group.names.values():
             yield "The target serves no successor."
         for site, old, visit in file.visits():

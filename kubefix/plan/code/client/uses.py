@@ -171,7 +171,9 @@ class Uses:
         group.routes[api.kind], group.names[name.value] = route, successor or None
         if not successor:
             self._obstacle(group, name, f"uses {name.value}, which has no successor for the target")
-        for call in self._constructions(name.value) if rest == api.kind else ():
+        if rest != api.kind:
+            return
+        for call in self._constructions(name.value):
             group.bodies[call] = api.kind
             if self.code.span(call) not in self.code.mappings:
                 self._obstacle(group, call, f"builds {name.value} in a way that kubefix cannot read")

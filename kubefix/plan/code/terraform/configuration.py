@@ -138,7 +138,9 @@ class Configuration:
         called = {child for folder in folders for _, child in self.calls(folder) if child != folder}
         found = [Instance(folder, (), folder) for folder in folders if folder not in called]
         for instance in found:
-            for call, child in self.calls(instance.folder) if len(found) < _MOST_INSTANCES else ():
+            if len(found) >= _MOST_INSTANCES:
+                continue
+            for call, child in self.calls(instance.folder):
                 if call not in instance.calls:
                     found.append(Instance(instance.root, (*instance.calls, call), child))
         return found

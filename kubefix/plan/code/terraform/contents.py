@@ -81,7 +81,9 @@ class Contents:
         instances.sort(key=lambda each: each.calls != consumer.calls)
         for instance in instances:
             may_define = any(file.has(_CRD, "file(") for file in self.configuration.module(instance.folder))
-            for item in self.configuration.resources(instance.folder, *MANIFEST_TYPES) if may_define else ():
+            if not may_define:
+                continue
+            for item in self.configuration.resources(instance.folder, *MANIFEST_TYPES):
                 if any(_defines(each, group, kind) for each in self.applied(item)):
                     return Installer(instance, item)
         for instance in instances:

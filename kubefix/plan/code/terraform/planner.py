@@ -96,7 +96,7 @@ def _in_resources(contents: Contents, file: File, reader: Reader, sites: list[Si
         spans = [span for holder, span in configuration.reach(item) if holder is file]
         for site in (site for site in sites if any(map(site.is_in, spans))):
             is_due = any(wait.has_crd is not True for wait in waits(contents, item))
-            address, ignored = instance.address(item.block), frozenset([UNSERVED] * is_due)
+            address, ignored = instance.address(item.block), frozenset([UNSERVED] if is_due else [])
             site.context = replace(site.context, address=address, ignored=ignored)
             if "metadata" in reader.text[slice(*site.span)]:
                 site.context = replace(site.context, role=Role.OBJECT)
@@ -131,7 +131,9 @@ class _Ordering:
     def settle(self, original: File) -> Iterator[Finding]:
         for block in original.blocks(*state.MANIFEST_TYPES):
             found = self._waits(original, block.address) if block.is_resource(*state.MANIFEST_TYPES) else []
-            for remark in list(order_remarks(self.engine, found[0])) if found else ():
+            if not found:
+                continue
+            for remark in list(order_remarks(self.engine, found[0])):
                 settled = self._fixed(remark, found) if remark.safety is Safety.UNSAFE else remark
                 yield original.source.finding(replace(settled, position=block.span[0]))
 

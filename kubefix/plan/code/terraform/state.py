@@ -18,7 +18,7 @@ def import_id(resource_type: str, api_version: str, kind: str, node: Mapping) ->
     metadata = node.get("metadata")
     name = text_at(metadata, "name") or "NAME"
     has_namespace = not isinstance(metadata, Mapping) or metadata.entry("namespace") is not None
-    namespace = [text_at(metadata, "namespace") or "NAMESPACE"] * has_namespace
+    namespace = [text_at(metadata, "namespace") or "NAMESPACE"] if has_namespace else []
     if resource_type == KUBECTL_MANIFEST:
         return "//".join((api_version, kind, name, *namespace))
     return ",".join(
