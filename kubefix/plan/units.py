@@ -12,7 +12,7 @@ from kubefix.plan.templates.layout import find_charts
 from kubefix.plan.unit import Unit
 from kubefix.plan.walk import Found
 
-_MANIFEST = re.compile(r"\.(json|ya?ml(\.(j2|jinja2?|tpl|tmpl|gotmpl|template|in))?|(j2|jinja2?))\Z", re.IGNORECASE)
+_MANIFEST = re.compile(r"\.(json|j2|jinja2?|tftpl|ya?ml(\.(tpl|tmpl|gotmpl|template|in|envsubst))?)\Z", re.IGNORECASE)
 
 
 def find_units(found: Found) -> list[Unit]:

@@ -11,6 +11,7 @@ from kubefix.syntax.document import ParseError
 class Dialect(Enum):
     GO = auto()
     JINJA = auto()
+    TERRAFORM = auto()
     YTT = auto()
 
 
@@ -35,6 +36,7 @@ _GO_BODY = re.compile(r"""\s*/\*.*?\*/\s*-?\}\}|(?:[^"`}]|"(?:[^"\\\n]|\\.)*+"|`
 _GO_WORD = re.compile(r"(else\s+if|else\s+with|else|if|with|range|define|block|end)\b\s*(.*)", re.DOTALL)
 _GO_SILENT = re.compile(r"/\*|\$\w*\s*:?=|(fail|break|continue)\b|$")
 _JINJA_OPENING = re.compile(r"\{[{%#]")
+_TERRAFORM = re.compile(r"(?<![$%])([$%])\{~?((?:[^{}\n]|\{[^{}\n]*+\})*+)\}")
 _YTT = re.compile(r"#@ +([^\r\n]*[^\s])")
 
 # What the first word of a statement does, and what a Go template calls that.
@@ -59,11 +61,13 @@ def dialect_of(text: str) -> Dialect | None:
         return Dialect.YTT
     if re.search(r"\{%[-+]?\s*\w+", text):
         return Dialect.JINJA
+    if "%{" in text and re.search(r"%\{~?\s*(if|for)\b", text):
+        return Dialect.TERRAFORM
     return Dialect.GO if "{{" in text else None
 
 
 def scan(text: str, dialect: Dialect) -> Iterator[Action]:
-    return {Dialect.GO: _go, Dialect.JINJA: _jinja, Dialect.YTT: _ytt}[dialect](text)
+    return {Dialect.GO: _go, Dialect.JINJA: _jinja, Dialect.TERRAFORM: _terraform, Dialect.YTT: _ytt}[dialect](text)
 
 
 def _go(text: str) -> Iterator[Action]:
@@ -100,6 +104,15 @@ def _jinja(text: str) -> Iterator[Action]:
             yield _statement(start, end, code, _JINJA_WORDS)
         else:
             yield Action(start, end, Does.OUTPUT if sign == "{" else Does.NOTHING, code=code)
+
+
+def _terraform(text: str) -> Iterator[Action]:
+    for match in _TERRAFORM.finditer(text):
+        code = match[2].strip("~ \t")
+        if match[1] == "%":
+            yield _statement(match.start(), match.end(), code, _JINJA_WORDS)
+        else:
+            yield Action(match.start(), match.end(), Does.OUTPUT, code=code)
 
 
 def _ytt(text: str) -> Iterator[Action]:
