@@ -1,6 +1,5 @@
 """Puts the commands together, and turns failures into exit codes."""
 
-import gc
 import os
 import sys
 from typing import Annotated
@@ -39,9 +38,7 @@ def _root(
     pass
 
 
-def main(arguments: list[str] | None = None) -> None:
-    # Trees hold no cycles, and the collector's passes over them would take a tenth of a run.
-    gc.set_threshold(100_000, 50, 100)
+def run(arguments: list[str] | None) -> None:
     try:
         app(arguments, prog_name=program_name())
     except UsageError as error:

@@ -2,9 +2,9 @@
 
 import sys
 
-from kubefix.cli import app
+from kubefix import cli
 
 
 def main() -> None:
     # Helm aborts on exit code 1, which for kubefix only means that something is left to do.
-    app.main(["rewrite", "-", "--fail-on=never", *sys.argv[1:]])
+    cli.main(["rewrite", "-", "--fail-on=never", *sys.argv[1:]])

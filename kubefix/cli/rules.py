@@ -22,7 +22,7 @@ Folders = Annotated[
 @app.command("list")
 def list_rules(folders: Folders = None) -> None:
     """List every rule with its pack."""
-    rules = load_rulebook(tuple(folders or ())).rules.values()
+    rules = sorted(load_rulebook(tuple(folders or ())).rules.values(), key=lambda rule: (rule.project, rule.id))
     rows = [(rule.id, rule.project, f"{rule.summary} (opt-in)" if rule.opt_in else rule.summary) for rule in rules]
     rows += ((name, "kubefix", summary) for name, summary in OWN_RULES.items())
     widths = [max(len(row[column]) for row in rows) for column in (0, 1)]

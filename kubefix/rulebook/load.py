@@ -1,6 +1,7 @@
 """Reads rule files."""
 
 import csv
+import re
 from collections.abc import Iterable, Iterator
 from functools import cache, partial
 from pathlib import Path
@@ -8,34 +9,45 @@ from typing import Any
 
 from kubefix.catalog.apis import KUBERNETES, LATEST, Api, Release, parse_release
 from kubefix.catalog.known import BUNDLED
-from kubefix.rulebook.model import MODIFIERS, Example, Holder, Rule, Rulebook, RuleFile, Step
+from kubefix.rulebook.model import MODIFIERS, Deferred, Example, Holder, Rule, Rulebook, RuleFile, Step
 from kubefix.rulebook.model import as_tuple as as_tuple
 from kubefix.syntax.yaml.document import read_yaml
 from kubefix.tree.nodes import plain
 
-# A bundled pack may have one of these files, which holds only rules and is read when first needed.
-_READ_LATER = ("conversions.yaml", "opt-in.yaml")
+_PACK_CONVERSIONS, _OPT_IN = "conversions.yaml", "opt-in.yaml"
+_NEEDED_AT_ONCE = re.compile(r'\n(apis|holders|newest):|kinds: "\*"')
+_KINDS = re.compile(r"(?:kinds|to-kind): (?:&\S+ )?(\[[^\]]*\]|\w+)")
 
 
 def load_rulebook(folders: tuple[Path, ...] = ()) -> Rulebook:
     """The bundled rules, and those in the user's folders. Raises `UsageError` for a faulty one."""
-    files, later = _bundled()
-    readers = {path.parent.name: partial(_read_bundled, path) for path in later}
-    book = Rulebook(files, dict(readers), ())
+    files, deferred = _bundled()
+    book = Rulebook(files, deferred, ())
     if not folders:
         return book
     from kubefix.rulebook.own import read_own_files  # its validator is slow to import
 
     own = [_rule_file(data, path, is_own=True) for path, data in read_own_files(folders, book)]
     dated = {(api.api_version, api.kind) for file in (*files, *own) for api in file.apis}
-    return Rulebook((*files, *own), dict(readers), _undated((rule for file in own for rule in file.rules), dated))
+    return Rulebook((*files, *own), deferred, _undated((rule for file in own for rule in file.rules), dated))
 
 
 @cache
-def _bundled() -> tuple[list[RuleFile], list[Path]]:
-    paths = sorted(BUNDLED.glob("*/*.yaml"))
-    files = [_read_bundled(path) for path in paths if path.name not in _READ_LATER]
-    return [RuleFile(apis=tuple(_built_in_apis())), *files], [path for path in paths if path.name in _READ_LATER]
+def _bundled() -> tuple[list[RuleFile], list[Deferred]]:
+    deferred = {path: _deferred(path) for path in sorted(BUNDLED.glob("*/*.yaml"))}
+    files = [_read_bundled(path) for path, later in deferred.items() if later is None]
+    return [RuleFile(apis=tuple(_built_in_apis())), *files], list(filter(None, deferred.values()))
+
+
+def _deferred(path: Path) -> Deferred | None:
+    """To parse every file would take a quarter of a small run."""
+    read = partial(_read_bundled, path)
+    if path.name in (_PACK_CONVERSIONS, _OPT_IN):
+        return Deferred(read, project=path.parent.name)
+    text = path.read_text("utf-8")
+    if _NEEDED_AT_ONCE.search(text):
+        return None
+    return Deferred(read, kinds=frozenset(re.findall(r"\w+", " ".join(_KINDS.findall(text)))))
 
 
 @cache

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from bisect import insort
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from kubefix.catalog.apis import Api, Release
 
@@ -93,10 +94,16 @@ class RuleFile:
     newest: Release | None = None
 
 
-class Rulebook:
-    """`later` reads the files that most runs never need: by project, when one of its APIs turns up."""
+class Deferred(NamedTuple):
+    """A file that most runs never need. It is read when an API of its project turns up, or one of its kinds."""
 
-    def __init__(self, files: Iterable[RuleFile], later: dict[str, Callable[[], RuleFile]], undated: Iterable[Api]):
+    read: Callable[[], RuleFile]
+    project: str = ""
+    kinds: frozenset[str] = frozenset()
+
+
+class Rulebook:
+    def __init__(self, files: Iterable[RuleFile], deferred: Iterable[Deferred], undated: Iterable[Api]):
         files, undated = tuple(files), tuple(undated)
         dated = {(api.api_version, api.kind): api for file in files for api in file.apis}
         self.holders = tuple(holder for file in files for holder in file.holders)
@@ -105,8 +112,8 @@ class Rulebook:
         self.undated = frozenset(undated)  # a team's rules name them, and no version table does
         self.versioned = frozenset(api.project for api in dated.values())
         self._dated = dated
-        self._later = dict(later)
-        self.rules_read: dict[str, Rule] = {}  # so far
+        self._deferred = list(deferred)
+        self._rules: dict[str, Rule] = {}  # so far
         self._leaving: dict[tuple[str, str], list[Rule]] = defaultdict(list)
         self._arriving: dict[tuple[str, str], list[Rule]] = defaultdict(list)
         self._editing: dict[str, list[Rule]] = defaultdict(list)
@@ -116,38 +123,47 @@ class Rulebook:
     @property
     def rules(self) -> dict[str, Rule]:
         """Every rule by its id. This reads every file."""
-        for project in list(self._later):
-            self._add(self._later.pop(project)())
-        return self.rules_read
+        self._read(lambda _: True)
+        return self._rules
 
     def conversions(self, api_version: str, kind: str) -> list[Rule]:
         """A team's own rules come first."""
-        self._read_pack_of(api_version, kind)
-        return sorted(self._leaving.get((api_version, kind), ()), key=lambda rule: not rule.is_own)
+        self._read_for(api_version, kind)
+        return sorted(self._leaving.get((api_version, kind), []), key=lambda rule: not rule.is_own)
 
     def repairs(self, api_version: str, kind: str) -> list[Rule]:
         """The rules that can finish an object which has this apiVersion and an older body."""
-        self._read_pack_of(api_version, kind)
+        self._read_for(api_version, kind)
         return self._arriving.get((api_version, kind), [])
 
     def field_rules(self, group: str, kind: str) -> list[Rule]:
         """The opt-in ones come first, since they fix what others only note. They are there once `rules` was read."""
-        rules = self._editing.get(kind, []) + self._editing.get(ANY_KIND, [])
+        self._read(lambda file: kind in file.kinds)
+        rules = (rule for each in (kind, ANY_KIND) for rule in self._editing.get(each, []))
         return sorted((rule for rule in rules if not rule.groups or group in rule.groups), key=lambda r: not r.opt_in)
 
-    def _read_pack_of(self, api_version: str, kind: str) -> None:
+    def _read_for(self, api_version: str, kind: str) -> None:
         api = self._dated.get((api_version, kind))
-        if api and api.project in self._later:
-            self._add(self._later.pop(api.project)())
+        self._read(lambda file: kind in file.kinds or (api is not None and api.project == file.project))
+
+    def _read(self, is_wanted: Callable[[Deferred], bool]) -> None:
+        for file in list(filter(is_wanted, self._deferred)):
+            self._deferred.remove(file)
+            self._add(file.read())
 
     def _add(self, file: RuleFile) -> None:
         for rule in file.rules:
-            self.rules_read[rule.id] = rule
+            self._rules[rule.id] = rule
             for kind in rule.kinds:
                 for source in rule.sources:
-                    self._leaving[source, kind].append(rule)
+                    insort(self._leaving[source, kind], rule, key=_place)
                 if rule.old_body:
                     for destination in rule.destinations:
-                        self._arriving[destination, rule.new_kind or kind].append(rule)
+                        insort(self._arriving[destination, rule.new_kind or kind], rule, key=_place)
                 if not rule.sources:
-                    self._editing[kind].append(rule)
+                    insort(self._editing[kind], rule, key=_place)
+
+
+def _place(rule: Rule) -> tuple[bool, str]:
+    """Bundled rules stand in the order of their files, whichever was read first, and before a team's own."""
+    return rule.is_own, "" if rule.is_own else str(rule.path)

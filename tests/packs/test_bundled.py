@@ -6,7 +6,7 @@ import pytest
 import yaml
 from jsonschema import Draft202012Validator
 
-from kubefix.catalog.apis import KUBERNETES
+from kubefix.catalog.apis import KUBERNETES, Api, group_of
 from kubefix.catalog.known import BUNDLED
 from kubefix.engine.steps import NAMED_STEPS
 from kubefix.engine.verbs import VERBS
@@ -117,3 +117,15 @@ def test_show_helps_with_a_wrong_name(name, hint):
 
     assert result.code == 2
     assert hint in result.err
+
+
+def test_a_book_that_reads_only_what_it_needs_has_every_rule_for_a_kind():
+    def found(book, api):
+        field_rules = book.field_rules(group_of(api.api_version), api.kind)
+        lists = book.conversions(api.api_version, api.kind), book.repairs(api.api_version, api.kind), field_rules
+        return [[rule.id for rule in rules if rule.sources or not rule.opt_in] for rules in lists]
+
+    groups = [(f"{group}/v1", rule) for rule in RULES if not rule.sources for group in rule.groups or ["a.example"]]
+    edited = [Api(name, kind, "") for name, rule in groups for kind in rule.kinds]
+    for api in (*BOOK.apis, *edited):
+        assert found(load_rulebook(), api) == found(BOOK, api), api
