@@ -49,7 +49,7 @@ def cost(command: list[str | Path], codes: Iterable[int] = (0, 1)) -> Cost:
     return Cost(time.perf_counter() - started, usage.ru_maxrss / 1024)
 
 
-def compare(title: str, ours: list[str | Path], peer: list[str | Path], goal: float, rounds: int = 3) -> None:
+def compare(title: str, ours: list[str | Path], peer: list[str | Path], goal: float, rounds: int = 5) -> None:
     """The two take turns, and each counts with its best round."""
     mine, theirs = map(min, zip(*((cost(ours), cost(peer)) for _ in range(rounds)), strict=True))
     times = f"{mine.seconds:.2f} s, {mine.megabytes:.0f} MB | {theirs.seconds:.2f} s, {theirs.megabytes:.0f} MB"
