@@ -2,7 +2,8 @@
 
 import html
 import re
-from os.path import commonprefix
+
+from rapidfuzz.distance import Prefix
 
 from kubefix.catalog.terminal import plain_lines
 
@@ -44,5 +45,6 @@ def without_prefixes(text: str) -> str:
     """Without the words that a line shares with the one above, whatever their digits."""
     lines = text.split("\n")
     shapes = [re.sub(r"\d", "0", line[:_LONGEST_PREFIX]) + " " for line in lines]
-    shared = (commonprefix(pair).rfind(" ") + 1 for pair in zip(["", *shapes], shapes, strict=False))  # noqa: RUF071
+    pairs = zip(["", *shapes], shapes, strict=False)
+    shared = (shape.rfind(" ", 0, Prefix.similarity(above, shape)) + 1 for above, shape in pairs)
     return "\n".join(line[length:] for line, length in zip(lines, shared, strict=True))
