@@ -180,3 +180,43 @@ def test_a_label_that_is_random_gets_no_selector(tmp_path):
     (finding,) = check(tmp_path, {"templates/a.yaml": "apiVersion: apps/v1beta1\nkind: Deployment\n" + pod}, "--unsafe")
 
     assert (finding["class"], finding["line"]) == ("manual", 7)
+
+
+OLD_ROLE = "apiVersion: rbac.authorization.k8s.io/v1beta1\n" + ROLE
+
+
+@pytest.mark.parametrize("between", ['{{ "---" }}', "{{ if .Values.a }}---{{ end }}", "---\n\t{{- $a := 1 }}"])
+def test_each_document_converts_whatever_stands_between(between, tmp_path):
+    text = f"{OLD_ROLE}{between}\n{OLD_ROLE}"
+
+    kubefix("rewrite", cwd=write_tree(tmp_path, CHART | {"templates/a.yaml": text}))
+
+    assert (tmp_path / "templates/a.yaml").read_text() == text.replace("v1beta1", "v1")
+
+
+def test_an_object_that_the_target_would_not_get_is_named(tmp_path):
+    text = '{{- if .Capabilities.APIVersions.Has "rbac.authorization.k8s.io/v1beta1" }}\n' + OLD_ROLE + "{{- end }}\n"
+
+    (finding,) = check(tmp_path, {"templates/a.yaml": text})
+
+    assert (finding["line"], "leave it out" in finding["message"]) == (2, True)
+
+
+def test_no_guard_hides_the_other_branch_of_a_policy(tmp_path):
+    policy = "apiVersion: policy/v1beta1\nkind: PodSecurityPolicy\nmetadata: {name: shop}\n"
+    text = "{{- if .Values.a }}\n" + policy + "{{- else }}\n" + OLD_ROLE + "{{- end }}\n"
+
+    findings = check(tmp_path, {"templates/a.yaml": text})
+
+    assert [finding["fixed"] for finding in findings if finding["class"] != "note"] == [False]
+
+
+def test_a_value_stays_if_a_condition_would_give_another_answer(tmp_path):
+    text = "apiVersion: rbac.authorization.k8s.io/{{ .Values.version }}\n" + ROLE
+    text += '{{- if eq .Values.version "v1" }}\nrules: []\n{{- end }}\n'
+    write_tree(tmp_path, CHART | {"values.yaml": "version: v1beta1\n", "templates/a.yaml": text})
+
+    kubefix("rewrite", cwd=tmp_path)
+
+    assert (tmp_path / "values.yaml").read_text() == "version: v1beta1\n"
+    assert (tmp_path / "templates/a.yaml").read_text() == text.replace("{{ .Values.version }}", "v1")

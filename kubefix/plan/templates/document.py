@@ -96,7 +96,7 @@ def _without_stuck_field_rules(draft: Draft) -> list[Remark]:
 def _convert(draft: Draft) -> None:
     explorer = draft.explorer
     left = [variant for variant in draft.variants if variant.is_left]
-    draft.remarks = _remarks(left[:1] or draft.variants) + _unknown_version(draft)
+    draft.remarks = _remarks(left[:1] or draft.variants) + _unknown_version(draft) + _vanishing(draft)
     if explorer.error and (draft.is_fixed or (not draft.variants and _is_suspect(explorer))):
         draft.remarks = [unreadable_remark(str(explorer.error), explorer.error.position)]
         return
@@ -129,11 +129,13 @@ def _last_release(variants: list[Variant]) -> Release | None:
 
 def _keep_for_older_clusters(draft: Draft, release: Release) -> None:
     explorer = draft.explorer
+    draft.remarks[0] = replace(draft.remarks[0], fixed=True)
+    if len({text_at(variant.root, "kind") for variant in draft.variants} - {None}) > 1:
+        raise Unwritable("another branch of its document holds another kind")
     draft.variants = replace(explorer, engine=explorer.engine.at(release), answers={}).explore()
-    headline = with_cause(draft.remarks[0], "It is now rendered only where it is served.", Safety.SAFE)
-    draft.remarks[0] = replace(headline, fixed=True)
     _write(draft)
     draft.edits += guard(explorer.mask, explorer.start, explorer.end, draft.variants[0].root)
+    draft.remarks[0] = with_cause(draft.remarks[0], "It is now rendered only where it is served.", Safety.SAFE)
 
 
 def _remarks(variants: list[Variant]) -> list[Remark]:
@@ -159,11 +161,31 @@ def _unknown_version(draft: Draft) -> list[Remark]:
     return [Remark(CHART, Safety.NOTE, message, "Render it, and pipe the result to `kubefix check -`.", version.start)]
 
 
+def _vanishing(draft: Draft) -> list[Remark]:
+    """An object that only older clusters get would go without an error."""
+    explorer = draft.explorer
+    text, router = explorer.mask.text, explorer.engine.router
+    if draft.variants or explorer.error or not router.is_on(CHART):
+        return []
+    for api_version, kind in _names_in(text[explorer.start : explorer.end]):
+        route = router.route(api_version, kind)
+        if route and route.destination and len(re.findall(rf"(?m)^kind: *\W?{re.escape(kind)}\b", text)) == 1:
+            message = f"This {kind} is on {api_version}, and its conditions leave it out for the target."
+            advice = f"Unless another template gives one, write it for {route.destination} and change the conditions."
+            position = text.index(api_version, explorer.start) - explorer.start
+            return [Remark(CHART, Safety.NOTE, message, advice, position)]
+    return []
+
+
+def _names_in(text: str) -> list[tuple[str, str]]:
+    """Each apiVersion with each kind, for text that gives no tree."""
+    versions, kinds = (re.findall(rf"\b{key}:\s*[\"']?([^\s\"']+)", text) for key in ("apiVersion", "kind"))
+    return [(version, kind) for version in versions for kind in kinds]
+
+
 def _is_suspect(explorer: Explorer) -> bool:
     """Whether a chart's document that cannot be read may hold anything to fix. Helm itself may read it well."""
-    text = explorer.mask.template.text[explorer.start : explorer.end]
-    versions, kinds = (re.findall(rf"\b{key}:\s*[\"']?([^\s\"']+)", text) for key in ("apiVersion", "kind"))
-    pairs = [(version, kind) for version in versions for kind in kinds]
+    pairs = _names_in(explorer.mask.template.text[explorer.start : explorer.end])
     return explorer.sampler.chart is None or any("{{" in v or explorer.engine.router.route(v, k) for v, k in pairs)
 
 

@@ -88,11 +88,14 @@ def _agreed_values(chart: Chart, sources: dict[Path, Source], drafts: list[Draft
 
 
 def _still_holds(chart: Chart, files: list[TemplateFile]) -> bool:
-    """Whether the new chart gives each computed apiVersion its new value, and its document the same branches."""
+    """Whether the new chart gives each computed apiVersion its new value, and each document the same branches."""
     for file in files:
         sampler = Sampler(Mask(chart.template(file.source.path), chart.evaluator), chart)
         for draft, (start, end) in zip(file.drafts, document_spans(sampler.mask.text), strict=False):
             after = Explorer(draft.explorer.engine, sampler, start, end, draft.explorer.context)
+            old, new = draft.explorer.by_default(), after.by_default()
+            if any(new.get(key, answer) != answer for key, answer in old.items()):
+                return False
             if (version := computed(draft)) and not _gives(after, draft, version):
                 return False
     return True

@@ -100,6 +100,17 @@ class Explorer:
                     choices[branch.condition.key] = answer == branch.condition.holds
         return choices
 
+    def by_default(self) -> dict[str, bool]:
+        """What the conditions give with the chart's own values, but for those that choose the apiVersion."""
+        evaluator, answers = self.mask.evaluator, {}
+        branches = (branch for block in self.blocks if not self.chooses_version(block) for branch in block.branches)
+        for branch in branches:
+            if evaluator and branch.condition:
+                with suppress(Unknown):
+                    is_taken = bool(evaluator.value(self.mask.template, branch.action))
+                    answers[branch.condition.key] = is_taken == branch.condition.holds
+        return answers
+
     def _outcome(self, block: Block, branch: Branch) -> bool | None:
         evaluator, template = self.mask.evaluator, self.mask.template
         if evaluator is None:

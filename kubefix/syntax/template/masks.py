@@ -16,6 +16,8 @@ from kubefix.syntax.text import Edit, apply_edits, line_start, next_line
 INDENT_CALL = re.compile(r"\b(n?)indent(\s+|\s*\(\s*(?:width\s*=\s*)?)(\d{1,3})\b")
 _INDENT_THEN_TRIM = re.compile(r"indent\s+\d+\s*\|\s*trim\b")
 _SILENT = re.compile(r"\{\{-?\s*((if|else|end|with|range)\b|\$\w+ *:?=|/\*).*?\}\}")
+_PRINTED_MARKER = re.compile(r'\}\}---\{\{|"(\\n)?---(\\n)?" *-?\}\}')
+_TABS_ALONE = re.compile(r"(?m)^ *\t[ \t]*(?=\r?$)")
 _NOT_NEWLINE = re.compile(r"[^\r\n]")
 _CONTENT = re.compile(r"^( *)([^\s#].*)", re.MULTILINE)
 
@@ -44,6 +46,12 @@ def _blanked(text: str, parts: Iterable[Part]) -> str:
     return apply_edits(text, (Edit(part.start, part.end, blank(text[part.start : part.end])) for part in parts))
 
 
+def _prints_marker(text: str, part: Part) -> bool:
+    """Whether a line is no more than an action or a block that prints `---`."""
+    line = text[line_start(text, part.start) : next_line(text, part.start)].rstrip()
+    return line == text[part.start : part.end] and _PRINTED_MARKER.search(line) is not None
+
+
 def indents_itself(code: str) -> bool:
     """Whether the line's own indentation is no part of what the action prints."""
     return INDENT_CALL.search(code) is not None and not _INDENT_THEN_TRIM.search(code)
@@ -59,6 +67,10 @@ class Mask:
         printing = list(self._printing(template.parts))
         hidden = [Text(block.start, block.end) for block in self.blocks if block.word == "define"]
         bare = _blanked(_blanked(_blanked(template.text, template.actions), hidden), printing)
+        bare = _TABS_ALONE.sub(lambda line: blank(line[0]), bare)
+        markers = [part for part in printing if _prints_marker(template.text, part)]
+        bare = apply_edits(bare, (Edit(part.start, part.start + 3, "---") for part in markers))
+        printing = [part for part in printing if part not in markers]
         marked = apply_edits(bare, (Edit(part.start, part.start + 1, "x") for part in printing))
         self.holes = [hole for part in printing if (hole := self._hole(part, marked))]
         self._starts = [hole.start for hole in self.holes]
