@@ -12,7 +12,7 @@ from kubefix.catalog.catalog import Catalog
 from kubefix.catalog.local import LocalCrds
 from kubefix.engine.conditions import holds
 from kubefix.engine.naming import Naming, Verdict, applies_to
-from kubefix.engine.objects import api_of, renamed
+from kubefix.engine.objects import api_of, position_of, renamed
 from kubefix.engine.respelling import route_from_typo
 from kubefix.engine.routes import Route, Router
 from kubefix.engine.scope import Manual, Scope
@@ -20,7 +20,7 @@ from kubefix.engine.verbs import run_steps
 from kubefix.findings import Remark, Safety, Severity
 from kubefix.rulebook.model import Condition, Rule, Rulebook
 from kubefix.settings import Settings
-from kubefix.tree.nodes import NOWHERE, Mapping, text_at
+from kubefix.tree.nodes import Mapping, text_at
 from kubefix.tree.paths import Uncertain
 
 
@@ -95,7 +95,7 @@ class Engine:
             return self._follow_rules(node, self.router.route(api_version, kind), context)
         if verdict.remark.rule in context.ignored or not applies_to(verdict, node):
             return self._follow_rules(node, None, context)
-        remark = replace(verdict.remark, position=_anchor(node))
+        remark = replace(verdict.remark, position=position_of(node))
         if verdict.api_version and (remark.safety is Safety.SAFE or self.settings.allows_unsafe(remark.rule)):
             return self._correct(node, replace(verdict, remark=remark), context)
         if remark.safety is Safety.NOTE:
@@ -130,11 +130,11 @@ class Engine:
             destination=route.destination if route else text_at(node, "apiVersion") or "",
             pins=self.settings.pin_defaults,
             is_lenient=not rule.sources,
-            position=_anchor(node),
+            position=position_of(node),
         )
 
     def _convert(self, node: Mapping, route: Route, context: Context) -> Migration:
-        headline = replace(route.remark, position=_anchor(node))
+        headline = replace(route.remark, position=position_of(node))
         rule = route.rule
         if rule is None or not (route.destination or rule.steps):
             return Migration(node, (headline,), route)
@@ -164,7 +164,7 @@ class Engine:
             scope = self.scope(rule, node)
             if self._is_on(rule, context) and _holds(rule.old_body or [], scope, in_doubt=False):
                 message = f"The apiVersion is {api_version}, but the body is that of an older version."
-                headline = Remark(rule.id, Safety.SAFE, message, position=_anchor(node), severity=Severity.REMOVED)
+                headline = Remark(rule.id, Safety.SAFE, message, position=position_of(node), severity=Severity.REMOVED)
                 repair = self._run(node, _for_role(scope, context.role), headline)
                 if repair.is_left or repair.node is not node:
                     return repair
@@ -231,11 +231,6 @@ def _hidden(doubt: Uncertain, scope: Scope) -> Remark:
         f"Write the value out and run kubefix again, or convert by hand: see `kubefix rules show {scope.rule.id}`.",
         doubt.node.start if scope.root.start <= doubt.node.start <= scope.root.end else scope.position,
     )
-
-
-def _anchor(node: Mapping) -> int:
-    entry = node.entry("apiVersion")
-    return max(0, entry.start if entry and entry.start != NOWHERE else node.start)
 
 
 def _for_role(scope: Scope, role: Role) -> Scope:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from kubefix.rulebook.model import Holder
-from kubefix.tree.nodes import Entry, Mapping, Node, Opaque, Scalar, Sequence, text_at
+from kubefix.tree.nodes import NOWHERE, Entry, Mapping, Node, Opaque, Scalar, Sequence, text_at
 from kubefix.tree.paths import parse_path, update
 
 # Gets an object and the kind of the nearest one around it that is no plain list. None takes the object out.
@@ -20,6 +20,12 @@ def is_object(node: Node) -> bool:
 def api_of(node: Node | None) -> tuple[str, str]:
     """An object's apiVersion and kind. Each is empty where it is missing or unknown."""
     return text_at(node, "apiVersion") or "", text_at(node, "kind") or ""
+
+
+def position_of(node: Mapping) -> int:
+    """Where findings about an object point: at its apiVersion, if that is written."""
+    entry = node.entry("apiVersion")
+    return max(0, entry.start if entry and entry.start != NOWHERE else node.start)
 
 
 def renamed(node: Mapping, api_version: str, kind: str) -> Mapping:

@@ -26,6 +26,7 @@ def diagnose(case: Case) -> Diagnosis | None:
         _built_in,
         _late,
         _missing,
+        _not_built_in,
     )
     return next(filter(None, (test(case) for test in tests)), None) or _undecided(case)
 
@@ -221,6 +222,15 @@ def _missing(case: Case) -> Diagnosis | None:
         )
     steps = (Step(absence.next_step), *installing(case))
     return Diagnosis(Cause.CRD_MISSING, "The CRD is not installed. The name needs no edit.", (absence.message,), steps)
+
+
+def _not_built_in(case: Case) -> Diagnosis | None:
+    catalog = case.engine.catalog
+    if case.group not in catalog.built_in_groups or case.engine.naming.names.find(case.group, case.kind):
+        return None
+    evidence = f"No Kubernetes up to {catalog.newest} has {case.kind} in {case.failure.api or case.api_version}."
+    step = Step("Give the object the apiVersion of the project that provides its kind.")
+    return Diagnosis(Cause.MISTYPED, "The group is built in, and has no such kind.", (evidence,), (step,), SETTLE)
 
 
 def _undecided(case: Case) -> Diagnosis:

@@ -9,10 +9,11 @@ from kubefix.catalog.listing import Extent
 from kubefix.catalog.local import LocalCrds
 from kubefix.catalog.pastes import read_paste
 from kubefix.engine.engine import Engine
+from kubefix.engine.objects import LIST
 from kubefix.explain.case import PASTE, Case
 from kubefix.explain.causes import diagnose
 from kubefix.explain.errors import find_failures
-from kubefix.explain.model import Explanation, Failure, Place
+from kubefix.explain.model import Explanation, Failure, Mention, Place
 from kubefix.explain.places import find_objects, places_of
 from kubefix.findings import Finding
 from kubefix.plan.planner import make_plan
@@ -21,7 +22,9 @@ from kubefix.plan.walk import find_files
 
 def explain(engine: Engine, text: str, roots: tuple[Path, ...]) -> list[Explanation]:
     files = find_files(roots, engine.settings.exclude, engine.settings.exclude_from).files
-    failures = find_failures(text)
+    failures: dict[Failure, list[Mention]] = {}
+    for failure, mentions in find_failures(text).items():
+        failures.setdefault(_of_items(engine, failure), []).extend(mentions)
     if not failures:
         return []
     engine = _with_pasted_listings(engine, text).reading(LocalCrds(files))
@@ -35,6 +38,12 @@ def explain(engine: Engine, text: str, roots: tuple[Path, ...]) -> list[Explanat
             if diagnosis := diagnose(case):
                 explanations.append(Explanation(named, case.mentions, places, diagnosis))
     return explanations
+
+
+def _of_items(engine: Engine, failure: Failure) -> Failure:
+    """A typed list is refused for the same cause as its items."""
+    kind = (failure.kind or "").removesuffix(LIST)
+    return replace(failure, kind=kind) if engine.catalog.api(failure.api, kind) else failure
 
 
 def _with_pasted_listings(engine: Engine, text: str) -> Engine:

@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 
 from kubefix.catalog.apis import group_of, version_of
 from kubefix.engine.engine import Context, Engine, Migration
+from kubefix.engine.objects import position_of
 from kubefix.explain.model import Failure, Mention, Place
 from kubefix.findings import Remark, Safety
 from kubefix.plan.planner import make_plan
@@ -26,9 +27,8 @@ class Locator(Engine):
         return False
 
     def _examine(self, node: Mapping, api_version: str, kind: str, context: Context) -> Migration:
-        entry = node.entry("apiVersion")
         facts = json.dumps([api_version, kind, text_at(node, "metadata", "name") or "", context.address])
-        return Migration(node, (Remark(_LOCATED, Safety.NOTE, "", facts, entry.start if entry else node.start),))
+        return Migration(node, (Remark(_LOCATED, Safety.NOTE, "", facts, position_of(node)),))
 
 
 def find_objects(engine: Engine, paths: Iterable[Path]) -> list[Place]:

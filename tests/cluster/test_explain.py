@@ -309,3 +309,18 @@ def test_founding_errors(tmp_path, case, options, phrases):
     shutil.copytree(GOLDEN / "founding" / case / "input", tmp_path, dirs_exist_ok=True)
     answer = kubefix("explain", "error.txt", "--in", ".", *options, cwd=tmp_path).out
     assert [phrase for phrase in phrases if phrase not in answer] == []
+
+
+def test_a_typed_list_is_explained_by_its_items(tmp_path):
+    write_tree(tmp_path, {"a.yaml": "apiVersion: batch/v1beta1\nkind: CronJobList\nitems:\n- metadata: {name: a}\n"})
+
+    answer = kubefix("explain", "--in=.", stdin=NO_MATCH.replace("CronJob", "CronJobList"), cwd=tmp_path).out
+
+    assert "Kubernetes removed this API" in answer
+    assert "a.yaml:4" in answer
+
+
+def test_an_unknown_kind_in_a_built_in_group_is_no_missing_crd():
+    answer = kubefix("explain", stdin='no matches for kind "Frobnicator" in version "apps/v1"').out
+
+    assert "The group is built in, and has no such kind." in answer
