@@ -228,9 +228,11 @@ def _not_built_in(case: Case) -> Diagnosis | None:
     catalog = case.engine.catalog
     if case.group not in catalog.built_in_groups or case.engine.naming.names.find(case.group, case.kind):
         return None
-    evidence = f"No Kubernetes up to {catalog.newest} has {case.kind} in {case.failure.api or case.api_version}."
+    evidence = [f"No Kubernetes up to {catalog.newest} has {case.kind} in {case.failure.api or case.api_version}."]
+    if groups := sorted({resource.group for resource in case.engine.naming.names.with_kind(case.kind)} - {""}):
+        evidence.append(f"These groups have it: {', '.join(groups)}.")
     step = Step("Give the object the apiVersion of the project that provides its kind.")
-    return Diagnosis(Cause.MISTYPED, "The group is built in, and has no such kind.", (evidence,), (step,), SETTLE)
+    return Diagnosis(Cause.MISTYPED, "The group is built in, and has no such kind.", tuple(evidence), (step,), SETTLE)
 
 
 def _undecided(case: Case) -> Diagnosis:

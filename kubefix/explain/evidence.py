@@ -12,7 +12,9 @@ def history(case: Case) -> tuple[str, ...]:
     project = "Kubernetes" if api.project == KUBERNETES else api.project
     rules = case.engine.book.conversions(case.api_version, case.kind)
     route = case.engine.router.route(case.api_version, case.kind)
-    successor = (route and route.destination) or next((rule.destinations[0] for rule in rules if rule.destinations), "")
+    pairs = ((name, rule.new_kind or case.kind) for rule in rules for name in rule.destinations)
+    homes = (name for name, kind in pairs if case.engine.catalog.api(name, kind))
+    successor = (route and route.destination) or next(homes, "")
     fate = f"removed it in {api.removed}" if api.removed else f"deprecated it in {api.deprecated}"
     sequel = f"{successor} replaces it" if successor else "kubefix has no conversion for it"
     if route and route.sets_aside:

@@ -324,3 +324,7 @@ def test_an_unknown_kind_in_a_built_in_group_is_no_missing_crd():
     answer = kubefix("explain", stdin='no matches for kind "Frobnicator" in version "apps/v1"').out
 
     assert "The group is built in, and has no such kind." in answer
+
+
+def test_the_successor_is_the_one_that_has_the_kind():
+    assert "route.openshift.io/v1 replaces it" in kubefix("explain", 'no matches for kind "Route" in version "v1"').out
