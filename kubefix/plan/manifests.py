@@ -97,6 +97,8 @@ def plan_manifest(engine: Engine, source: Source, shelf: Shelf) -> Outcome:
 
 def finish(engine: Engine, source: Source, rewrites: list[Rewrite], shelf: Shelf) -> Outcome:
     """Sets aside what must leave the file, and gathers its findings and its new text."""
+    if not rewrites:
+        return Outcome()
     new_files, is_emptied = set_aside(engine, source, rewrites, shelf)
     findings = [finding for rewrite in rewrites for finding in rewrite.findings(source)]
     if is_emptied:

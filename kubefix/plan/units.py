@@ -23,8 +23,8 @@ def find_units(found: Found) -> list[Unit]:
     given = {absolute(path): path for path in found.files if path not in claimed} if trees else {}
     units += (Unit(_plan_tree, tuple(given[path] for path in tree if path in given), tree) for tree in trees)
     claimed.update(path for unit in units for path in unit.files)
-    manifests = (path for path in found.files if _MANIFEST.search(path.name) or path in found.named)
-    return units + [Unit(_plan_file, (path,)) for path in manifests if path not in claimed]
+    unclaimed = [path for path in found.files if path not in claimed] if claimed else found.files
+    return units + [Unit(_plan_file, (p,)) for p in unclaimed if _MANIFEST.search(p.name) or p in found.named]
 
 
 # Most runs meet no chart or no kustomization, and need not import their planners.
