@@ -60,9 +60,9 @@ def branches(folder):
     return git(folder, "for-each-ref", "--format=%(refname:short)", "refs/heads").split()
 
 
-def script(path, body, shell="/bin/sh"):
+def script(path, body):
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(f"#!{shell}\n{body}\n")
+    path.write_text(f"#!/bin/sh\n{body}\n")
     path.chmod(0o755)
     return path
 

@@ -2,6 +2,7 @@
 
 import os
 import pty
+import shlex
 import subprocess
 import sys
 from contextlib import suppress
@@ -120,7 +121,8 @@ def test_output_that_cannot_be_written_is_an_error(folder):
 
 @pytest.mark.parametrize("name", ["kubefix", "kubectl-fix"])
 def test_help_and_completion_use_the_name_of_the_program(folder, name):
-    program = script(folder / name, "from kubefix.cli import main; main()", sys.executable)
+    source = f"import sys; sys.argv[0] = {name!r}; from kubefix.cli import main; main()"
+    program = script(folder / name, f'exec {shlex.join([sys.executable, "-c", source])} "$@"')
     variable = f"_{name.upper().replace('-', '_')}_COMPLETE"
     assert f"Usage: {name} bulk" in output(program, "bulk", "--help", TERM="dumb")
     assert f"_completion {name}" in output(program, **{variable: "source_bash"})
