@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 from kubefix.syntax.braces import Span
 from kubefix.syntax.document import Unwritable
@@ -116,11 +116,23 @@ def _under_test(mask: Mask, span: Span, wanted: Wanted, tests: list[Test]) -> st
     reached = mask.template.choices_at(span[0]).items()
     # Outside the conditions around it, a test might read a field of nothing.
     valid = [test for test in tests if mask.template.choices_at(test.position).items() <= reached]
-    usable = [test for test in valid if span[0] == span[1] or test.is_about_a_value]
+    causes = _causes(wanted)
+    usable = [test for test in valid if test.key in causes and (span[0] == span[1] or test.is_about_a_value)]
     for depth in range(1, _MOST_NESTED_TESTS + 1):
         if (text := _told_apart(wanted, usable, depth, newline_of(mask.template.text))) is not None:
             return text
     raise Unwritable(_DISAGREEMENT)
+
+
+def _causes(wanted: Wanted) -> set[str]:
+    """The conditions that make views want different texts. Others may tell the same views apart by chance."""
+    refusals = [{frozenset(key for key in view if not view[key]) for view in views} for views in wanted.values()]
+    differences = {one ^ other for ones, others in combinations(refusals, 2) for one in ones for other in others}
+    least: list[frozenset[str]] = []
+    for keys in sorted(differences, key=len):
+        if not any(smaller <= keys for smaller in least):
+            least.append(keys)
+    return {key for keys in least for key in keys}
 
 
 def _told_apart(wanted: Wanted, tests: list[Test], depth: int, newline: str) -> str | None:
