@@ -191,6 +191,8 @@ class Explorer:
                     yield choices, position
         nothing = {key: value for block in self.blocks for key, value in block.choices_for(None).items()}
         yield {**nothing, **reach, **settled}, -1
+        # With this one, any two conditions have met in all four ways, also where one is negated.
+        yield {**dict.fromkeys(nothing, False), **reach, **settled}, -1
 
     def variant(self, choices: Choices, samples: dict[int, Node | None] | None = None) -> Variant:
         """`samples` stand in for those of the expressions that start there."""
