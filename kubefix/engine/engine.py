@@ -171,11 +171,10 @@ class Engine:
         return result
 
     def _edit_fields(self, result: Migration, context: Context) -> Migration:
-        node = result.node
-        group, kind = group_of(text_at(node, "apiVersion") or ""), text_at(node, "kind") or ""
+        api_version, kind = api_of(result.node)
         if result.is_left:
             return result
-        for rule in self.book.field_rules(group, kind):
+        for rule in self.book.field_rules(group_of(api_version), kind):
             if self._is_on(rule, context):
                 scope = _for_role(self.scope(rule, result.node), context.role)
                 headline = Remark(rule.id, Safety.SAFE, rule.summary, position=scope.position)

@@ -156,7 +156,7 @@ def _remind(engine: Engine, source: Source, rewrites: list[Rewrite], shelf: Shel
         if not rewrite.directives.target or shelf.keeps(source.path):
             continue
         for visit in rewrite.visits:
-            route = engine.router.route(text_at(visit.before, "apiVersion") or "", text_at(visit.before, "kind") or "")
+            route = engine.router.route(*api_of(visit.before))
             if route and route.rule and route.sets_aside and not _rule_of(visit):
                 about = Remark(route.rule.id, Safety.NOTE, "", position=visit.before.start)
                 fixes = (remark for remark in visit.migration.remarks if remark.safety is not Safety.NOTE)

@@ -60,5 +60,9 @@ def indentation(text: str, position: int) -> str:
     return blanks[0] if blanks else ""
 
 
+def leading_spaces(line: str) -> int:
+    return len(line) - len(line.lstrip(" "))
+
+
 def newline_of(text: str) -> str:
     return "\r\n" if 2 * text.count("\r\n") > text.count("\n") else "\n"

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from kubefix.engine.engine import Context, Engine, Migration, Role
+from kubefix.engine.objects import api_of
 from kubefix.engine.routes import Route
 from kubefix.findings import Remark, Safety
 from kubefix.plan.code.sites import Site
@@ -47,7 +48,7 @@ class Converter:
         node = written
         for key, constant in constants.items():
             node = node.with_field(key, _expression(node, key).with_sample(Scalar(constant.value)))
-        route = engine.router.route(text_at(node, "apiVersion") or "", text_at(node, "kind") or "")
+        route = engine.router.route(*api_of(node))
         context = self._context(site, node, route, context)
         migration = engine.migrate(node, context)
         if migration.node is node:

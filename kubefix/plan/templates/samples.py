@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from textwrap import dedent
 
+from kubefix.engine.objects import NAMES
 from kubefix.plan.templates.chart import Chart
 from kubefix.syntax.document import ParseError
 from kubefix.syntax.template.actions import Action
@@ -22,7 +23,6 @@ from kubefix.syntax.text import Edit, apply_edits
 from kubefix.syntax.yaml.parse import Parsed
 from kubefix.tree.nodes import Collection, Node, Scalar, build, plain
 
-_NAMES = ("apiVersion", "kind")
 _FORMATTERS = ("indent", "nindent", "trim", "toYaml", "toJson")
 _FILTERS = ("omit", "unset")
 _GIVES_NUMBER = ("int", "int64", "atoi", "add", "add1", "sub", "mul")
@@ -64,7 +64,7 @@ class Sampler:
         is_structure = any(hole.column is not None for hole in holes) or _PRINTS_LINES.search(self._text(start, end))
         sample = self.default(start, end)
         is_constant = isinstance(sample, Scalar) and len(holes) == 1 and not self.chart.evaluator.trace.values
-        if is_structure or is_constant or key in _NAMES:
+        if is_structure or is_constant or key in NAMES:
             return sample
         return BLANK if sample and plain(sample) in (None, "") else None
 

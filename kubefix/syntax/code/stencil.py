@@ -11,7 +11,7 @@ from typing import NamedTuple
 from kubefix.syntax.braces import Span
 from kubefix.syntax.code.strings import QUOTES, Escape, Fill, Hole, Quoted
 from kubefix.syntax.document import Unwritable
-from kubefix.syntax.text import split_lines
+from kubefix.syntax.text import leading_spaces, split_lines
 
 _FIRST = 0xF0000  # a private use plane
 STAND_IN = re.compile("[\U000f0000-\U0010fffc]")
@@ -26,10 +26,6 @@ class Line(NamedTuple):
     lead: str  # what stands for nothing before it, such as the quotes between two literals
     ending: str  # its line break, as it is written
     indent: int  # its own, which a line of holes does not show in `text`
-
-
-def indent_of(line: str) -> int:
-    return len(line) - len(line.lstrip(" "))
 
 
 class Stencil:
@@ -77,7 +73,7 @@ class Stencil:
 
     def _dedented(self, line: Line) -> Line:
         cut = min(len(self.margin), len(line.text) - len(line.text.lstrip(" \t")))
-        return line._replace(text=line.text[cut:], offsets=line.offsets[cut:], indent=indent_of(line.text[cut:]))
+        return line._replace(text=line.text[cut:], offsets=line.offsets[cut:], indent=leading_spaces(line.text[cut:]))
 
     def spelled(self, old: list[Line], text: str) -> str:
         """The source for `text`, which takes the place of these lines. Lines that stay keep their spelling."""

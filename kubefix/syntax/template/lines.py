@@ -6,7 +6,7 @@ from kubefix.syntax.document import Unwritable
 from kubefix.syntax.template.actions import Dialect
 from kubefix.syntax.template.masks import INDENT_CALL, Mask, indents_itself
 from kubefix.syntax.template.structure import Block
-from kubefix.syntax.text import line_start, next_line, split_lines
+from kubefix.syntax.text import leading_spaces, line_start, next_line, split_lines
 from kubefix.syntax.yaml.lines import Lines
 
 
@@ -61,7 +61,7 @@ class TemplateLines(Lines):
             if is_action and not (line.startswith(" " * column) or has_indent_call or _is_control(code)):
                 raise Unwritable("a template action prints lines whose indentation kubefix cannot change")
             if not index and not code:  # what is left of a key's line, above its value
-                line = " " * (len(line) - len(line.lstrip(" ")) + distance) + line.lstrip(" ")
+                line = " " * (leading_spaces(line) + distance) + line.lstrip(" ")
             elif not has_indent_call or "nindent" in code or not index:
                 line = super().shifted(line, column, distance)
             lines.append(_with_shifted_calls(line, distance))

@@ -12,7 +12,7 @@ from kubefix.syntax.document import Unwritable
 from kubefix.syntax.template.lines import past_blocks
 from kubefix.syntax.template.masks import Mask
 from kubefix.syntax.template.structure import Choices
-from kubefix.syntax.text import Edit, newline_of, split_lines
+from kubefix.syntax.text import Edit, leading_spaces, newline_of, split_lines
 
 _DISAGREEMENT = "its branches need different edits to the same lines"
 _MOST_NESTED_TESTS = 2
@@ -74,15 +74,11 @@ def _by_depth(edit: Edit) -> Iterator[Edit]:
     run: list[str] = []
     for line in split_lines(edit.text):
         is_field = line.strip() and not line.lstrip().startswith(("{", "#"))
-        if edit.start == edit.end and run and is_field and _margin(line) < _margin(run[0]):
+        if edit.start == edit.end and run and is_field and leading_spaces(line) < leading_spaces(run[0]):
             yield Edit(edit.start, edit.end, "".join(run))
             run = []
         run.append(line)
     yield Edit(edit.start, edit.end, "".join(run))
-
-
-def _margin(text: str) -> int:
-    return len(text) - len(text.lstrip(" "))
 
 
 def _differing(texts: list[str]) -> tuple[str, list[str], str]:
@@ -99,7 +95,7 @@ def _hoisted(mask: Mask, edit: Edit) -> Edit:
     """A new field goes past the conditional ones beside it, so that all views put it in one place."""
     if edit.start < edit.end or edit.text.lstrip(" ").startswith("- "):
         return edit
-    position = past_blocks(mask, edit.start, _margin(edit.text), takes_content=False)
+    position = past_blocks(mask, edit.start, leading_spaces(edit.text), takes_content=False)
     return Edit(position, position, edit.text)
 
 
@@ -159,6 +155,6 @@ def conditional(code: str, yes: str, no: str, newline: str) -> str:
     """Whole lines under a new Go template `if`."""
     if not yes:
         code, yes, no = f"not ({code})" if " " in code else f"not {code}", no, ""
-    margin = " " * _margin(no or yes)
+    margin = " " * leading_spaces(no or yes)
     otherwise = f"{margin}{{{{- else }}}}{newline}{no}" if no else ""
     return f"{margin}{{{{- if {code} }}}}{newline}{yes}{otherwise}{margin}{{{{- end }}}}{newline}"

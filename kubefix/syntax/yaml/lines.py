@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from kubefix.syntax.text import line_start, newline_of, next_line, split_lines
+from kubefix.syntax.text import leading_spaces, line_start, newline_of, next_line, split_lines
 
 _NESTING = re.compile(
     r"\n( *+(?:- +)*+)[\w\"'][^\n#:]*+:[ \t]*+(?:#.*|\r)?(?=\n(?:[ \t]*+(?:#.*|\r)?\n){0,9}( *+)(- |[\w\"']))"
@@ -13,15 +13,11 @@ _BEFORE_COLON = re.compile(r"(?:[^:#]|#[^\n]*)*")
 _SAMPLE = 20_000  # characters that are enough to tell a document's style
 
 
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip(" "))
-
-
 def _surplus(line: str, column: int, distance: int) -> int:
     """The spaces that a line loses when its block moves left. A stray comment must not end up inside the block."""
-    if _indent(line) >= column:
-        return min(distance, _indent(line))
-    return max(0, _indent(line) - max(0, column - distance)) if line.lstrip().startswith("#") else 0
+    if leading_spaces(line) >= column:
+        return min(distance, leading_spaces(line))
+    return max(0, leading_spaces(line) - max(0, column - distance)) if line.lstrip().startswith("#") else 0
 
 
 @lru_cache(maxsize=4)
@@ -92,14 +88,14 @@ class Lines:
             end = next_line(self.text, position)
             line = self.text[position:end]
             if line.strip() and not line.lstrip().startswith("#"):
-                following = _indent(self.view[position:end]) if self.view[position:end].strip() else len(line)
+                following = leading_spaces(self.view[position:end]) if self.view[position:end].strip() else len(line)
                 break
             gap.append((position, line))
             position = end
         boundary = gap[0][0] if gap else position
         for start, line in gap:
             if line.strip():
-                if _indent(line) <= following:
+                if leading_spaces(line) <= following:
                     break
                 boundary = start + len(line)
         return boundary
