@@ -118,6 +118,7 @@ def _rule(data: dict[str, Any], project: str, path: Path, is_own: bool) -> Rule:
         same_object=data.get("same-object", False),
         set_aside_for=_release(data.get("set-aside-for")),
         opt_in=data.get("opt-in", False),
+        breaks=data.get("breaks", False),
         example=example and Example(example["before"], example.get("after", ""), as_tuple(example.get("options"))),
         retired=data.get("retired", False),
         path=path,

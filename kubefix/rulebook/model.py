@@ -71,6 +71,7 @@ class Rule:
     same_object: bool = False  # the new group or kind names the object that the old one did
     set_aside_for: Release | None = None  # the last release for objects that get a file of their own
     opt_in: bool = False
+    breaks: bool = False  # what a field rule finds does not work on the target
     example: Example | None = None
     retired: bool = False  # without a version table: no cluster serves the sources any more
     path: Path = Path()  # of its file
