@@ -67,9 +67,15 @@ class Catalog:
         api = self.api(api_version, kind)
         return api is None or api.project != KUBERNETES or self.current is None or api.is_served(self.current)
 
+    def first_release(self, api_version: str, kind: str) -> str:
+        """The oldest Kubernetes that serves a built-in API. Empty for an add-on's, and for one that all have."""
+        api = self.api(api_version, kind)
+        return str(api.introduced) if api and api.project == KUBERNETES and (api.introduced or OLDEST) > OLDEST else ""
+
     def at(self, target: Release) -> Catalog:
         """The catalog for a document that is meant for another release."""
-        return replace(self, targets={**self.targets, KUBERNETES: target}, current=None, is_target_given=True)
+        current = self.current if self.current and self.current <= target else None
+        return replace(self, targets={**self.targets, KUBERNETES: target}, current=current, is_target_given=True)
 
     def _deciding(self, api: Api | None) -> list[Listing]:
         if api and api.use != "stored":

@@ -78,7 +78,7 @@ class LocalCrds:
     @cached_property
     def _documents(self) -> list[_Document]:
         documents = []
-        for name, text in self._texts():
+        for name, text in self.texts():
             line = 1
             if not any(word in text for word in _DEFINES):
                 continue
@@ -88,7 +88,8 @@ class LocalCrds:
                 line += text.count("\n", start, end)
         return documents
 
-    def _texts(self) -> Iterator[tuple[str, str]]:
+    def texts(self) -> Iterator[tuple[str, str]]:
+        """Each file of the run, with its name."""
         with suppress(UnicodeError):
             yield "-", decode(self._piped)[0]
         for path in self._files:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from kubefix.catalog.apis import KUBERNETES, group_of, version_of
@@ -103,7 +103,13 @@ class Naming:
             remark = _remark(Safety.UNSAFE, f"{old} looks like a typo of {new}. {doubt}", next_step)
         else:
             remark = _remark(Safety.SAFE, f"{old} is a typo of {new}{self._proof(meant)}.")
-        return Verdict(remark, meant.api_version, meant.kind)
+        route = self.router.route(meant.api_version, meant.kind)
+        if route and (route.destination or route.remark.is_left):  # the route decides what is written, and when
+            return Verdict(remark, meant.api_version, meant.kind)
+        if advice := self.router.held_back(meant.api_version, meant.kind):
+            return Verdict(replace(remark, safety=Safety.MANUAL, next_step=advice))
+        needs = self.catalog.first_release(meant.api_version, meant.kind)
+        return Verdict(replace(remark, needs=needs), meant.api_version, meant.kind)
 
     def _doubt(self, meant: Candidate) -> tuple[str, str]:
         """Why a repair is unsafe, and what would settle it."""

@@ -28,6 +28,7 @@ class Route:
     destination: str = ""
     kind: str = ""  # in the destination
     caveat: Remark | None = None
+    held: Route | None = None  # the conversion that waits for a newer `--current`
 
     @property
     def sets_aside(self) -> bool:
@@ -64,7 +65,8 @@ class Router:
             return self.catalog.target, self.catalog.current or self.catalog.target
         if project not in self._add_ons:
             self._add_ons[project] = self._add_on_release(project)
-        return self._add_ons[project], self._add_ons[project]
+        today, planned = self._add_ons[project], self._planned(project)
+        return max(filter(None, (today, planned)), default=None), today
 
     def route(self, api_version: str, kind: str) -> Route | None:
         """None for an API that is fine as it is, or of which nothing is known."""
@@ -73,16 +75,36 @@ class Router:
             self._routes[api_version, kind] = self._find(api) if api else self._typed_list(api_version, kind)
         return self._routes[api_version, kind]
 
+    def held_back(self, api_version: str, kind: str) -> str:
+        """Why no fix may write this API yet. Empty unless it is newer than `--current`."""
+        api, current = self.catalog.api(api_version, kind), self.catalog.current
+        if api is None or self.catalog.serves_today(api_version, kind) or self._serves(api) is False:
+            return ""
+        return (
+            f"Held back: {api_version} needs Kubernetes {api.introduced}, and --current is {current}. "
+            f"Upgrade to {api.introduced} first, then run kubefix again."
+        )
+
     def _add_on_release(self, project: str) -> Release | None:
         """A cluster names no release, but runs at least the one that brought the newest API which it serves."""
-        answers = {api: self._serves(api) for api in self.book.apis if api.project == project}
+        answers = {api: self._is_listed(api) for api in self.book.apis if api.project == project}
         stated = self.catalog.targets.get(project)
         if stated and all(answer in (None, api.is_served(stated)) for api, answer in answers.items()):
             return stated
         served = [api.introduced or Release(0, 1) for api, answer in answers.items() if answer]
         return max(served, default=None if None in answers.values() else _NOT_INSTALLED)
 
+    def _planned(self, project: str) -> Release | None:
+        """The release of an add-on that the user names. `latest` yields to a cluster."""
+        stated = self.catalog.targets.get(project)
+        return None if project == KUBERNETES or stated == LATEST else stated
+
     def _serves(self, api: Api) -> bool | None:
+        """What the planned release removes is gone, even if the cluster has it today."""
+        planned = self._planned(api.project)
+        return False if planned and api.is_removed(planned) else self._is_listed(api)
+
+    def _is_listed(self, api: Api) -> bool | None:
         """Where no table and no cluster tells, a team's rule is taken at its word."""
         answer = self.catalog.serves(api.api_version, api.kind)
         return api.removed is None if answer is None and api in self.book.undated else answer
@@ -114,14 +136,13 @@ class Router:
 
     def _conversion(self, api: Api, served: list[Chain]) -> Route:
         ready = (chain for chain in served if self.catalog.serves_today(chain[-1].new.api_version, chain[-1].new.kind))
-        chain = next(ready, None)
-        if chain is None:
-            rule, _, oldest = served[-1][-1]
-            advice = (
-                f"Held back: {oldest.api_version} needs Kubernetes {oldest.introduced}, and --current is "
-                f"{self.catalog.current}. Upgrade to {oldest.introduced} first, then run kubefix again."
-            )
-            return Route(self._remark(api, rule.id, Safety.MANUAL, advice))
+        if chain := next(ready, None):
+            return self._along(api, chain)
+        rule, _, oldest = served[-1][-1]
+        advice = self.held_back(oldest.api_version, oldest.kind)
+        return Route(self._remark(api, rule.id, Safety.MANUAL, advice), held=self._along(api, served[-1]))
+
+    def _along(self, api: Api, chain: Chain) -> Route:
         rule, new = as_one_rule(chain), chain[-1].new
         name = new.api_version if new.kind == api.kind else f"{new.api_version} {new.kind}"
         needs = str(new.introduced or "") if new.project == KUBERNETES else ""
@@ -134,14 +155,15 @@ class Router:
             and not by.same_object
             and by.project != KUBERNETES
         ]
-        caveat = new_object(rule.id, name, all(self._serves(old) is False for old in renamed)) if renamed else None
+        is_old_gone = all(self._is_listed(old) is False for old in renamed)
+        caveat = new_object(rule.id, name, is_old_gone) if renamed else None
         return Route(remark, rule, api.api_version, new.api_version, new.kind, caveat)
 
     def _typed_list(self, api_version: str, kind: str) -> Route | None:
         """An `IngressList` goes where an `Ingress` goes. It is no object, so only its names change."""
         route = self.route(api_version, kind.removesuffix(LIST)) if kind.endswith(LIST) else None
         if route is None or route.rule is None or not route.destination:
-            return None
+            return Route(route.remark) if route and route.held else None
         return replace(route, rule=replace(route.rule, steps=(), complete=None), kind=route.kind + LIST, caveat=None)
 
     def _offer(self, api: Api, known: list[Rule]) -> Route | None:
@@ -176,7 +198,7 @@ class Router:
             return None
         if api.project == KUBERNETES:
             advice = "The target serves no successor. Run kubefix again when you raise --target."
-        elif self.releases(api.project)[0] == _NOT_INSTALLED:
+        elif self.releases(api.project)[1] == _NOT_INSTALLED:
             advice = f"The target serves no API of {api.project}. Install it, then run kubefix again."
         else:
             advice = f"The target serves no successor. Run kubefix again once it has a newer {api.project}."

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from tests.cluster.support import snapshot
 from tests.support.run import becomes, kubefix, unchanged
 
 OLD = "apiVersion: traefik.containo.us/v1alpha1\nkind: Middleware\nmetadata: {name: zip}\nspec: {compress: {}}\n"
@@ -74,6 +75,16 @@ def test_crds_tell_what_is_served_without_a_release(tmp_path):
     assert classes(unchanged(OLD, both)) == ["unsafe"]
     assert classes(unchanged(OLD, both, "--target=latest")) == ["unsafe"]
     becomes(OLD, NEW, both, "--unsafe")
+
+
+def test_what_the_named_release_removes_is_removed_though_the_cluster_serves_it(tmp_path):
+    for groups, label in ((["traefik.containo.us"], "manual"), (["traefik.containo.us", "traefik.io"], "unsafe")):
+        (tmp_path / "today.json").write_text(snapshot({f"{group}/v1alpha1": ["Middleware"] for group in groups}))
+        today = f"--kinds={tmp_path / 'today.json'}"
+        result = kubefix("check", "-", today, "--target=traefik=3.0", "--fail-on=removed", "--format=json", stdin=OLD)
+
+        assert (result.code, classes(result.findings)) == (1, [label])
+        assert "was removed in traefik 3.0" in result.findings[0]["message"]
 
 
 def test_the_best_version_that_the_crd_serves_is_written(tmp_path):
