@@ -60,7 +60,7 @@ def settings_from(config: Path | None, flags: Flags) -> Settings:
         values["exclude_from"] = config.parent
     if flags.get("unsafe") is False:
         values.pop("unsafe_rule", None)
-    return Settings(**(values | flags))
+    return Settings(**(values | flags), config=config, flags=flags)
 
 
 def is_in_tree(path: Path, root: Path) -> bool:

@@ -41,6 +41,8 @@ class Remark:
     breaks_in: str = ""  # the Kubernetes release that removed the API
     needs: str = ""  # the oldest Kubernetes release that accepts the fix
     once: bool = False  # a run reports only the first of its kind
+    add_on: str = ""  # the project whose release, which is unknown, would settle it
+    kept_in: str = ""  # the file that holds the object for older clusters, if it is set aside
 
     @property
     def is_left(self) -> bool:
@@ -63,6 +65,9 @@ class Finding:
     needs: str = ""
     once: bool = False
     replacement: Replacement | None = None
+    add_on: str = ""
+    kept_in: str = ""
+    is_tolerated: bool = False  # by the --fail-on of its file
 
     @property
     def is_left(self) -> bool:

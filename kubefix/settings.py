@@ -1,8 +1,9 @@
 """The choices that shape a run."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
+from typing import Any
 
 
 class PinDefaults(StrEnum):
@@ -46,6 +47,8 @@ class Settings:
     jobs: int | None = None
     fail_on: FailOn = FailOn.DEPRECATED
     format: Format = Format.TEXT
+    config: Path | None = None  # the .kubefix.toml that was read
+    flags: dict[str, Any] = field(default_factory=dict, compare=False)  # they also override any other .kubefix.toml
 
     @property
     def shows_fixes(self) -> bool:

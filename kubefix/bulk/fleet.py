@@ -14,10 +14,9 @@ from kubefix.bulk.output import workspace
 from kubefix.bulk.repositories import find_repositories, take_shard
 from kubefix.bulk.results import Fleet
 from kubefix.bulk.workers import run_tasks
-from kubefix.config import Flags
+from kubefix.config import Flags, settings_from
 from kubefix.errors import UsageError
 from kubefix.plan.planner import Progress, build_engine
-from kubefix.settings import Settings
 
 _MOST_PROCESSES = 8  # by default, to spare the git server
 
@@ -43,7 +42,7 @@ def migrated_fleet(names: list[str], flags: Flags, order: Order, progress: Progr
     # Much of a repository's time goes on waiting for its remote.
     processes = flags.get("jobs") or min(_MOST_PROCESSES, 2 * (os.cpu_count() or 1))
     flags = _for_any_folder(flags) | {"jobs": 1}
-    engine = build_engine(Settings(**flags))
+    engine = build_engine(settings_from(None, flags))
     with workspace(order.output, shard) as folder:
         fleet = Fleet(engine.catalog.describe(), order.dry_run, folder, [each.name for each in repositories], shard)
         job = Job(flags, engine, order.output, fleet, order.branch, order.pushes, order.opens_request)

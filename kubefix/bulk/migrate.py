@@ -13,7 +13,7 @@ from kubefix.bulk.forge import Request, open_request
 from kubefix.bulk.home import Home, open_checkout, open_clone
 from kubefix.bulk.repositories import Repository
 from kubefix.bulk.results import Fleet, Result, Status
-from kubefix.bulk.tree import changed_tree, export, name_changes
+from kubefix.bulk.tree import SUBMODULE, changed_tree, export, name_changes
 from kubefix.config import Flags, settings_for
 from kubefix.engine.engine import Engine
 from kubefix.errors import UsageError
@@ -76,9 +76,11 @@ def _migrate(job: Job, repository: Repository, home: Home, scratch: Path, result
         settings = settings_for(root, job.flags)
         engine = job.engine if settings == job.engine.settings else build_engine(settings, job.engine)
         plan = make_plan(engine, [Path()])
+        if submodules := list(modes.values()).count(SUBMODULE):
+            plan.skipped["submodules"] = submodules
         changes = name_changes(plan.changes, modes, root)
         diffs = [unified_diff(change, root) for change in plan.changes]
-    _record(result, plan, exit_code(plan, Mode.DRY_RUN if job.fleet.dry_run else Mode.WRITE, settings.fail_on))
+    _record(result, plan, exit_code(plan, Mode.DRY_RUN if job.fleet.dry_run else Mode.WRITE))
     result.diff = diff_for_report(plan.changes, diffs)
     if changes and job.fleet.dry_run:
         result.patch = _patch_name(repository)
@@ -91,7 +93,7 @@ def _migrate(job: Job, repository: Repository, home: Home, scratch: Path, result
             _publish(job, home, engine, plan, tree, result)
         except Taken as error:  # so the fixes are still to be made
             result.status, result.problem = Status.NEEDS_PERSON, str(error)
-            result.exit_code = exit_code(plan, Mode.DRY_RUN, settings.fail_on)
+            result.exit_code = exit_code(plan, Mode.DRY_RUN)
 
 
 def _record(result: Result, plan: Plan, code: int) -> None:

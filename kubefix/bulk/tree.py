@@ -13,19 +13,19 @@ from kubefix.config import is_in_tree
 from kubefix.plan.model import Change
 
 Modes = dict[str, str]  # by path
-_FILE, _EXECUTABLE, _LINK, _SUBMODULE = "100644", "100755", "120000", "160000"
+_FILE, _EXECUTABLE, _LINK, SUBMODULE = "100644", "100755", "120000", "160000"
 _CHUNK_BYTES = 2**20
 
 
 def export(git: Git, commit: str, root: Path) -> Modes:
-    """Fills the new folder `root`. A link that leads out of it becomes an empty file."""
+    """Fills the new folder `root`. A link that leads out of it then leads nowhere."""
     entries = [entry.partition("\t") for entry in git("ls-tree", "-r", "-z", "--full-tree", commit).split("\0")[:-1]]
     modes = {name: about.split()[0] for about, _, name in entries}
     for name in modes:
         if any(part.lower() in ("", ".", "..", ".git") for part in name.split("/")):
             raise Failure(f"It holds the path {name!r}, which git would refuse to check out.")
-    blobs = {name: about.split()[2] for about, _, name in entries if modes[name] != _SUBMODULE}
-    (root / ".git").mkdir(parents=True)  # ends each search upwards, for .gitignore or .kubefix.toml
+    blobs = {name: about.split()[2] for about, _, name in entries if modes[name] != SUBMODULE}
+    (root / ".git").mkdir(parents=True)  # ends each search upwards, and makes every file count as tracked
     _write_blobs(git, blobs, root)
     # Links come last, so that nothing is written through one.
     links = [root / name for name in blobs if modes[name] == _LINK]
@@ -36,7 +36,7 @@ def export(git: Git, commit: str, root: Path) -> Modes:
         link.symlink_to(target or link.name)
     for link in [link for link in links if not is_in_tree(link, root)]:
         link.unlink()
-        link.touch()
+        link.symlink_to(f"{os.devnull}/outside")
     return modes
 
 

@@ -13,6 +13,7 @@ from kubefix.engine.objects import LIST, api_of
 from kubefix.findings import Remark, Safety
 from kubefix.plan.documents import Rewrite, Visit, rewrite_document
 from kubefix.plan.extract import is_spent, marked, take_document, take_item, under_licence
+from kubefix.plan.ignores import is_ignored, is_untracked_output
 from kubefix.plan.model import Change, Source
 from kubefix.rulebook.model import Rule
 from kubefix.syntax.document import ParseError, Unwritable
@@ -34,13 +35,20 @@ class Shelf:
     def place(self, name: str, beside: Path, data: bytes) -> tuple[Path, list[Change]]:
         stem = re.sub(r"[^A-Za-z0-9._-]+", "-", name).strip("-.")[:200] or "policy"
         stems = chain([stem], (f"{stem}-{number}" for number in count(2)))
-        paths = ((self.folder or beside.parent) / f"{each}.yaml" for each in stems)
+        folder = self.folder or beside.parent
+        suffix = next((each for each in (".yaml", ".yml") if not is_ignored(folder / f"{stem}{each}")), "")
+        if not suffix and not is_ignored(folder / "kept.yaml"):
+            stems, suffix = chain(["kept"], (f"kept-{number}" for number in count(2))), ".yaml"
+        # A folder of build output is ignored as a whole, and nothing in it is meant for a commit.
+        if not suffix and not (beside != STDIN and is_untracked_output(beside)):
+            raise Unwritable(f"git ignores {(folder / stem).as_posix()}.yaml. Pass another folder as --psp-dir")
+        paths = (folder / f"{each}{suffix or '.yaml'}" for each in stems)
         while True:
             path = next(paths)
             key = str(path.parent.resolve() / path.name).lower()  # some file systems ignore letter case
             if key not in self.claimed and not os.path.lexists(path) and path.name.lower() not in _RESERVED:
                 self.claimed[key] = data
-                return path, [Change(path, None, data)]
+                return path, [Change(path, None, data, None if beside == STDIN else beside)]
             # A run that was cut short may have written it already.
             if self.claimed.get(key) == data or (key not in self.claimed and _holds(path, data)):
                 return path, []
@@ -74,11 +82,11 @@ def set_aside(engine: Engine, source: Source, rewrites: list[Rewrite], shelf: Sh
             _check_free(source, rewrite, visit, shelf)
             if visit is resident:
                 rewrite.text = _for_older_clusters(engine, rewrite.text, rule, source)
-                _report(visit, rule, "The file is now marked for older clusters.", shelf)
+                _report(visit, rule, "The file is now marked for older clusters.", source.path, shelf)
             else:
                 path, new = _move_out(engine, source, rewrite, visit, rule, shelf)
                 changes += new
-                _report(visit, rule, f"It moves to {path.as_posix()}.", shelf)
+                _report(visit, rule, f"It moves to {path.as_posix()}.", path, shelf)
         except (Unwritable, ParseError) as error:
             headline, *notes = visit.migration.remarks
             headline = replace(headline, message=f"{headline.message} It cannot move to a file of its own: {error}.")
@@ -143,9 +151,11 @@ def _for_older_clusters(engine: Engine, text: str, rule: Rule, source: Source) -
     return rewrite.text
 
 
-def _report(visit: Visit, rule: Rule, what: str, shelf: Shelf) -> None:
+def _report(visit: Visit, rule: Rule, what: str, path: Path, shelf: Shelf) -> None:
     headline, *notes = visit.migration.remarks
-    fixed = replace(headline, safety=Safety.SAFE, fixed=True, message=f"{headline.message} {what}")
+    fixed = replace(
+        headline, safety=Safety.SAFE, fixed=True, message=f"{headline.message} {what}", kept_in=path.as_posix()
+    )
     reminder = [_same_folder(headline, rule)] if shelf.folder is None else []
     visit.migration = replace(visit.migration, remarks=(fixed, *notes, *reminder))
 
@@ -153,14 +163,19 @@ def _report(visit: Visit, rule: Rule, what: str, shelf: Shelf) -> None:
 def _remind(engine: Engine, source: Source, rewrites: list[Rewrite], shelf: Shelf) -> None:
     """A marked file is still applied with its folder, so every run says so."""
     for rewrite in rewrites:
-        if not rewrite.directives.target or shelf.keeps(source.path):
+        if not rewrite.directives.target:
             continue
         for visit in rewrite.visits:
             route = engine.router.route(*api_of(visit.before))
             if route and route.rule and route.sets_aside and not _rule_of(visit):
-                about = Remark(route.rule.id, Safety.NOTE, "", position=visit.before.start)
+                subject = f"{api_of(visit.before)[1]}/{_name(visit)}"
+                about = replace(route.remark, position=visit.before.start, subject=subject)
+                note = replace(about, safety=Safety.NOTE, message="", next_step="", kept_in=source.path.as_posix())
+                if not shelf.keeps(source.path):
+                    reminder = _same_folder(about, route.rule)
+                    note = replace(note, message=reminder.message, next_step=reminder.next_step)
                 fixes = (remark for remark in visit.migration.remarks if remark.safety is not Safety.NOTE)
-                visit.migration = replace(visit.migration, remarks=(*fixes, _same_folder(about, route.rule)))
+                visit.migration = replace(visit.migration, remarks=(*fixes, note))
 
 
 def _same_folder(about: Remark, rule: Rule) -> Remark:

@@ -11,6 +11,7 @@ from io import FileIO
 from pathlib import Path
 
 from kubefix.findings import UNREADABLE, Finding, Remark, Replacement, Safety, Severity
+from kubefix.rulebook.model import Rulebook
 from kubefix.syntax.encoding import Encoding, decode
 from kubefix.syntax.text import line_starts, split_lines
 
@@ -25,6 +26,7 @@ class Change:
     path: Path
     before: bytes | None  # None for a new file
     after: bytes | None  # None for one that goes away
+    origin: Path | None = None  # the file that a new one is split from, whose mode it gets
 
 
 @dataclass
@@ -45,6 +47,8 @@ class Plan:
     files: int
     findings: list[Finding]
     groups: list[list[Change]]
+    skipped: dict[str, int] = field(default_factory=dict)  # what the walk passed over, by its kind
+    books: list[Rulebook] = field(default_factory=list)
 
     @property
     def changes(self) -> list[Change]:
@@ -108,6 +112,8 @@ class Source:
             needs=remark.needs,
             once=remark.once,
             replacement=replacement,
+            add_on=remark.add_on,
+            kept_in=remark.kept_in,
         )
 
     def replacement(self, start: int, end: int, text: str) -> Replacement | None:

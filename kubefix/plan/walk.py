@@ -1,22 +1,36 @@
-"""Finds the files under the paths that the user named."""
+"""Finds the files under the paths that the user named, and tells what it passed over."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
+from kubefix.config import CONFIG_NAME
 from kubefix.errors import UsageError
+from kubefix.plan.ignores import Patterns, filtered_in, ignored_in, inherited, matches, patterns, tracked
+from kubefix.plan.ignores import git_root as git_root
 from kubefix.plan.scratch import belongs_to, is_scratch
 
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
-
 MAX_FOLDER_DEPTH = 200
-_SKIPPED_FOLDERS = {".git", ".hg", ".svn", ".terraform", ".terragrunt-cache", "node_modules", "site-packages"}
-Ignores = tuple[tuple[str, "GitIgnoreSpec"], ...]  # each with the absolute folder that its patterns start from
+_VERSION_CONTROL = {".git", ".hg", ".svn"}
+_DEPENDENCIES = {".terraform", ".terragrunt-cache", "node_modules", "bower_components", "site-packages", "Godeps"}
+# Beside these, `vendor` is a package manager's. Elsewhere it often holds manifests that are deployed.
+_PACKAGE_FILES = {"go.mod", "go.work", "Gopkg.toml", "glide.yaml", "jsonnetfile.json", "composer.json", "Gemfile"}
+_MAY_HOLD_MANIFESTS = re.compile(r"\.(ya?ml|json|jsonnet|libsonnet|tf|tofu|tftpl|tpl|tmpl|j2)(\.\w+)?\Z", re.IGNORECASE)
+_PLAIN_TEXT = re.compile(rb"\A[^\0]*(?::\s| = |\":)|\A\s*\Z|\A(?:\xff\xfe|\xfe\xff)")
+
+
+class Skipped(StrEnum):
+    LINK = "links"
+    FILTERED = "filtered_files"
+    VENDORED = "vendored_folders"
+    IGNORED = "ignored_paths"
 
 
 @dataclass
@@ -24,46 +38,56 @@ class Found:
     paths: list[Path] = field(default_factory=list)  # as they stood on the command line
     files: list[Path] = field(default_factory=list)
     named: set[Path] = field(default_factory=set)  # the files among `paths`
-    closed: list[tuple[Path, str]] = field(default_factory=list)  # what cannot be listed or followed, and why
+    closed: list[tuple[Path, str]] = field(default_factory=list)  # what may hold manifests and was not read, and why
+    skipped: list[tuple[Path, Skipped]] = field(default_factory=list)
+    nested: list[Path] = field(default_factory=list)  # the folders with a .kubefix.toml, the outer ones first
     leftovers: set[Path] = field(default_factory=set)  # the scratch files of a run that was killed
 
+    def only(self, is_kept: Callable[[Path], bool]) -> Found:
+        closed, skipped = [e for e in self.closed if is_kept(e[0])], [e for e in self.skipped if is_kept(e[0])]
+        return replace(self, files=list(filter(is_kept, self.files)), closed=closed, skipped=skipped)
 
-def git_root(folder: Path) -> Path | None:
-    folder = folder.resolve()
-    return next((parent for parent in (folder, *folder.parents) if (parent / ".git").exists()), None)
+
+class _Rules(NamedTuple):
+    """The patterns in force in one folder."""
+
+    excluded: Patterns
+    repository: Path | None
+    ignored: Patterns = ()
+    filtered: Patterns = ()
+    is_inside_ignored: bool = False
 
 
 def find_files(paths: Iterable[Path], exclude: tuple[str, ...], exclude_from: Path | None = None) -> Found:
-    """Regular files, each once. A walk follows no link, and leaves out what git ignores.
+    """Regular files, each once. A walk follows no link, and leaves out what git ignores and does not track.
 
     The patterns start from `exclude_from`, or else from the current folder or the one that is walked.
     """
-    found = Found(list(paths))
-    seen: set[str] = set()
-    scratch: dict[Path, list[str]] = {}
+    walk = _Walk(Found(list(paths)))
+    found, seen = walk.found, set[str]()
+    scratch = cache(_scratch_in)
     for path in found.paths:
         if not os.path.exists(path):  # noqa: PTH110 - Path.exists raises for a closed folder above it
             raise UsageError(f"{path}: no such file or folder.")
         real = path.resolve()
         bases = dict.fromkeys([exclude_from] if exclude_from else [Path.cwd(), real if path.is_dir() else real.parent])
-        excluded = tuple((f"{base}/".replace("//", "/"), _spec(exclude)) for base in bases) if exclude else ()
+        excluded = sum((patterns(base, exclude) for base in bases), ())
         files: Iterable[tuple[Path, str]] = ()
         if path.is_dir():
-            files = _walk(path, str(real).rstrip("/"), _inherited(real), excluded, found)
+            files = walk.folder(path, str(real).rstrip("/"), _Rules(excluded, git_root(real), *inherited(real)))
         elif not path.is_file():
             raise UsageError(f"{path}: not a regular file. To read a pipe, pass - and use standard input.")
         elif path.is_symlink() and not real.is_relative_to(_tree_of(path)):
             found.closed.append((path, "it is a link that leads out of the tree"))
-        elif not _is_ignored(excluded, str(real)):
+        elif not matches(excluded, str(real)):
             found.named.add(path)
             files = [(path, str(real))]
-            if real.parent not in scratch:
-                scratch[real.parent] = _scratch_in(real.parent)
-            found.leftovers.update(real.with_name(name) for name in scratch[real.parent] if belongs_to(name, real))
+            found.leftovers.update(real.with_name(name) for name in scratch(real.parent) if belongs_to(name, real))
         for file, name in files:
             if name not in seen:
                 seen.add(name)
                 found.files.append(file)
+    walk.settle_links(seen)
     return found
 
 
@@ -80,75 +104,81 @@ def _scratch_in(folder: Path) -> list[str]:
         return []
 
 
-def _walk(
-    folder: Path, real: str, ignores: Ignores, excluded: Ignores, found: Found, depth: int = 0
-) -> Iterator[tuple[Path, str]]:
-    if depth > MAX_FOLDER_DEPTH:
-        found.closed.append((folder, f"folders nest deeper than the limit of {MAX_FOLDER_DEPTH} levels"))
-        return
-    try:
-        with os.scandir(folder) as listing:
-            entries = sorted(listing, key=lambda entry: entry.name)
-    except OSError as error:
-        found.closed.append((folder, str(error.strerror).lower()))
-        return
-    names = {entry.name for entry in entries}
-    if depth and "pyvenv.cfg" in names:
-        return
-    if depth and ".git" in names:  # another repository, with ignore files of its own
-        ignores = ()
-    if ".gitignore" in names:
-        ignores += _ignore_file(Path(real), folder / ".gitignore")
-    for entry in entries:
-        is_folder, is_file = entry.is_dir(follow_symlinks=False), entry.is_file(follow_symlinks=False)
-        name = f"{real}/{entry.name}"
-        if is_file and is_scratch(entry.name):
-            found.leftovers.add(Path(name))
-        elif (ignores or excluded) and any(_is_ignored(each, name + "/" * is_folder) for each in (ignores, excluded)):
-            continue
-        elif is_folder and entry.name not in _SKIPPED_FOLDERS:
-            yield from _walk(folder / entry.name, name, ignores, excluded, found, depth + 1)
-        elif is_file and entry.name != ".git":
-            yield folder / entry.name, name
+class _Walk:
+    def __init__(self, found: Found) -> None:
+        self.found = found
+        self._links: list[Path] = []
+        self._visited: set[str] = set()  # folders that were read, or left out on purpose
+        self._tracked = cache(tracked)
 
-
-def _is_ignored(ignores: Ignores, name: str) -> bool:
-    """The innermost pattern that matches decides."""
-    for base, spec in reversed(ignores):
-        if name.startswith(base) and (verdict := spec.check_file(name[len(base) :]).include) is not None:
-            return verdict
-    return False
-
-
-def _inherited(folder: Path) -> Ignores:
-    """The patterns from above a folder. A folder that was named is walked even if they ignore it."""
-    root = git_root(folder)
-    if root is None:
-        return ()
-    ignores = _ignore_file(root, root / ".git" / "info" / "exclude")
-    for parent in reversed(folder.parents):
-        if parent.is_relative_to(root):
-            ignores += _ignore_file(parent, parent / ".gitignore")
-    return () if _is_ignored(ignores, f"{folder}/") else ignores
-
-
-def _ignore_file(base: Path, path: Path) -> Ignores:
-    try:
-        lines = path.read_text("utf-8-sig", "replace").splitlines() if path.is_file() and not path.is_symlink() else []
-    except OSError:
-        return ()
-    patterns = [line for line in lines if line.strip() and not line.startswith("#")]
-    return ((f"{base}/".replace("//", "/"), _spec(patterns)),) if patterns else ()
-
-
-def _spec(lines: Iterable[str]) -> GitIgnoreSpec:
-    from pathspec import GitIgnoreSpec
-
-    def is_valid(line: str) -> bool:  # git passes over a broken pattern too
+    def folder(self, folder: Path, real: str, rules: _Rules, depth: int = 0) -> Iterator[tuple[Path, str]]:
+        self._visited.add(real)
+        if depth > MAX_FOLDER_DEPTH:
+            self.found.closed.append((folder, f"folders nest deeper than the limit of {MAX_FOLDER_DEPTH} levels"))
+            return
         try:
-            GitIgnoreSpec.from_lines([line])
-        except ValueError:
-            return False
-        return True
+            with os.scandir(folder) as listing:
+                entries = sorted(listing, key=lambda entry: entry.name)
+        except OSError as error:
+            self.found.closed.append((folder, str(error.strerror).lower()))
+            return
+        names = {entry.name for entry in entries}
+        if depth and ("pyvenv.cfg" in names or (folder.name == "vendor" and "modules.txt" in names)):
+            self.found.skipped.append((folder, Skipped.VENDORED))
+            return
+        if depth and ".git" in names:  # another repository, with ignore files of its own
+            rules = _Rules(rules.excluded, Path(real))
+        if CONFIG_NAME in names:
+            self.found.nested.append(folder)
+        if ".gitignore" in names:
+            rules = rules._replace(ignored=rules.ignored + ignored_in(Path(real)))
+        if ".gitattributes" in names:
+            rules = rules._replace(filtered=rules.filtered + filtered_in(Path(real)))
+        for entry in entries:
+            is_folder, is_file = entry.is_dir(follow_symlinks=False), entry.is_file(follow_symlinks=False)
+            path, name = folder / entry.name, f"{real}/{entry.name}"
+            is_ignored = rules.is_inside_ignored or matches(rules.ignored, name + "/" * is_folder)
+            if is_file and is_scratch(entry.name):
+                self.found.leftovers.add(Path(name))
+            elif entry.name in _VERSION_CONTROL or matches(rules.excluded, name + "/" * is_folder):
+                self._visited.add(name)
+            elif is_folder and (entry.name in _DEPENDENCIES or (entry.name == "vendor" and names & _PACKAGE_FILES)):
+                self._visited.add(name)
+                self.found.skipped.append((path, Skipped.VENDORED))
+            elif is_ignored and not self._is_tracked(rules.repository, name):
+                self.found.skipped.append((path, Skipped.IGNORED))
+            elif is_folder:
+                yield from self.folder(path, name, rules._replace(is_inside_ignored=is_ignored), depth + 1)
+            elif entry.is_symlink():
+                self._links.append(path)
+            elif is_file and matches(rules.filtered, name) and not _is_plain(path):
+                self.found.skipped.append((path, Skipped.FILTERED))
+                if _MAY_HOLD_MANIFESTS.search(entry.name):
+                    self.found.closed.append((path, "a git filter, such as git-crypt or Git LFS, hides its text"))
+            elif is_file:
+                yield path, name
 
-    return GitIgnoreSpec.from_lines(filter(is_valid, lines))
+    def _is_tracked(self, repository: Path | None, name: str) -> bool:
+        """Where git cannot tell, a file is read rather than missed."""
+        names = self._tracked(repository) if repository else set()
+        return names is None or name in names
+
+    def settle_links(self, read: set[str]) -> None:
+        """A link hides nothing if the run reads what it leads to."""
+        for link in dict.fromkeys(self._links):
+            target = Path(os.path.realpath(link))
+            if str(target) in read or str(target) in self._visited:
+                continue
+            self.found.skipped.append((link, Skipped.LINK))
+            is_folder = os.path.isdir(target) or not (os.path.exists(target) or link.suffix)  # noqa: PTH110, PTH112
+            if is_folder or any(_MAY_HOLD_MANIFESTS.search(each.name) for each in (link, target)):
+                self.found.closed.append((link, "it is a link to something that is not among the paths"))
+
+
+def _is_plain(path: Path) -> bool:
+    """Whether a filtered file was checked out as text with fields in it, and not as a pointer or as cipher text."""
+    try:
+        with path.open("rb") as file:
+            return _PLAIN_TEXT.match(file.read(2**16)) is not None
+    except OSError:
+        return True  # reading it reports the cause

@@ -66,7 +66,7 @@ def _write_group(changes: list[Change]) -> None:
     """Prepares every file before it replaces any, and creates new files before it shortens old ones."""
     old = [change for change in changes if change.before is not None]
     with ExitStack() as cleanup:
-        prepared = {change: _prepare(change, (old or changes)[0].path, cleanup) for change in changes}
+        prepared = {change: _prepare(change, cleanup) for change in changes}
         for change in old:
             with _blaming(change.path):
                 if change.path.read_bytes() != change.before:
@@ -100,19 +100,21 @@ def _commit(old: list[Change], prepared: dict[Change, Path], cleanup: ExitStack)
         _discard(journal)
 
 
-def _prepare(change: Change, source: Path, cleanup: ExitStack) -> Path:
+def _prepare(change: Change, cleanup: ExitStack) -> Path:
     """A temporary file beside the real one, with its mode and owner, and the new contents on disk."""
     with _blaming(change.path):
         real = change.path.resolve()
-        # The next run may be given the source's name, but not the new file's.
-        temporary = scratch_beside(real, TEMPORARY, source.resolve() if change.before is None else None)
+        model = change.origin.resolve() if change.origin else real
+        # The next run may be given the origin's name, but not the new file's.
+        temporary = scratch_beside(real, TEMPORARY, model)
         if change.before is None:
             real.parent.mkdir(parents=True, exist_ok=True)
-            _store(temporary, change.after or b"", 0o666, cleanup)
-            return temporary
-        status = real.stat()
-        if not os.access(real, os.W_OK):
+            if change.origin is None:
+                _store(temporary, change.after or b"", 0o666, cleanup)
+                return temporary
+        elif not os.access(real, os.W_OK):
             raise OSError(errno.EACCES, "the file is read-only")
+        status = model.stat()
         _store(temporary, change.after or b"", 0o600, cleanup)
         with suppress(OSError, AttributeError):  # only root may give a file away, and Windows has no owners
             os.chown(temporary, status.st_uid, status.st_gid)

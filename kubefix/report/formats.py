@@ -4,11 +4,10 @@ from pathlib import Path
 
 from kubefix.plan.model import Plan
 from kubefix.report.summary import Mode
-from kubefix.rulebook.model import Rulebook
 from kubefix.settings import Format
 
 
-def render(chosen: Format, plan: Plan, mode: Mode, root: Path, books: list[Rulebook], colour: bool) -> str:
+def render(chosen: Format, plan: Plan, mode: Mode, root: Path, colour: bool) -> str:
     """The formats for CI give paths from `root`."""
     if chosen is Format.TEXT:
         from kubefix.report.text import render_text
@@ -23,6 +22,6 @@ def render(chosen: Format, plan: Plan, mode: Mode, root: Path, books: list[Ruleb
 
     plan = ci.from_root(plan, root)
     if chosen is Format.SARIF:
-        return sarif.render_sarif(plan, mode, {name: rule for book in books for name, rule in book.rules.items()})
+        return sarif.render_sarif(plan, mode, {name: rule for book in plan.books for name, rule in book.rules.items()})
     renderers = {Format.GITHUB: ci.render_github, Format.GITLAB: ci.render_gitlab}
     return renderers.get(chosen, markdown.render_markdown)(plan, mode)

@@ -21,6 +21,7 @@ def finding_data(finding: Finding) -> dict[str, Any]:
         "class": finding.safety,
         "severity": finding.severity,
         "fixed": finding.fixed,
+        "set_aside_in": finding.kept_in or None,
         "object": finding.subject or None,
         "message": finding.message,
         "next_step": finding.next_step or None,

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from kubefix.catalog.apis import parse_release
-from kubefix.findings import EXCUSED, UNREADABLE, Finding, Safety, Severity
+from kubefix.findings import EXCUSED, UNREADABLE, Finding, Safety
 from kubefix.plan.model import Plan
-from kubefix.settings import FailOn
 
 
 class Mode(Enum):
@@ -27,6 +26,8 @@ class Summary:
     excused: int
     notes: int
     oldest_release: str | None  # that accepts what the fixes write
+    set_aside: int  # policies that only older clusters are to get
+    skipped: dict[str, int]
 
 
 def summarize(plan: Plan) -> Summary:
@@ -38,7 +39,9 @@ def summarize(plan: Plan) -> Summary:
         target=plan.target,
         files=plan.files,
         changed_files=len(plan.changes),
-        fixed=sum(finding.fixed for finding in findings),
+        fixed=sum(finding.fixed and not finding.kept_in for finding in findings),
+        set_aside=sum(finding.fixed and bool(finding.kept_in) for finding in findings),
+        skipped=plan.skipped,
         left=len(left),
         left_unsafe=sum(finding.safety is Safety.UNSAFE for finding in left),
         unreadable=sum(finding.rule == UNREADABLE for finding in findings),
@@ -53,8 +56,5 @@ def is_open(finding: Finding, mode: Mode) -> bool:
     return finding.is_left or (finding.fixed and mode is not Mode.WRITE)
 
 
-def exit_code(plan: Plan, mode: Mode, fail_on: FailOn) -> int:
-    severities = {finding.severity for finding in plan.findings if is_open(finding, mode)}
-    if fail_on is FailOn.NEVER:
-        return 0
-    return int(Severity.REMOVED in severities if fail_on is FailOn.REMOVED else bool(severities))
+def exit_code(plan: Plan, mode: Mode) -> int:
+    return int(any(is_open(finding, mode) and not finding.is_tolerated for finding in plan.findings))

@@ -72,7 +72,8 @@ def in_full(finding: Finding) -> str:
 def label(finding: Finding, mode: Mode) -> str:
     if not finding.fixed:
         return finding.safety
-    word = "fixed" if mode is Mode.WRITE else "fixable"
+    words = ("set aside", "to set aside") if finding.kept_in else ("fixed", "fixable")
+    word = words[mode is not Mode.WRITE]
     return f"{word} (unsafe)" if finding.safety is Safety.UNSAFE else word
 
 
@@ -87,8 +88,12 @@ def count(number: int, noun: str) -> str:
 
 
 def summary_lines(summary: Summary, mode: Mode) -> Iterator[str]:
-    yield f"Target: {printable(summary.target)}. Read {count(summary.files, 'file')}."
+    skipped = (count(number, kind.replace("_", " ").removesuffix("s")) for kind, number in summary.skipped.items())
+    passed_over = f" Skipped {', '.join(skipped)}." if summary.skipped else ""
+    yield f"Target: {printable(summary.target)}. Read {count(summary.files, 'file')}.{passed_over}"
     fixed = f"{summary.fixed} {'fixed' if mode is Mode.WRITE else 'fixable'}"
+    if summary.set_aside:
+        fixed += f" and {summary.set_aside} {'set aside' if mode is Mode.WRITE else 'to set aside'}"
     where = f" in {count(summary.changed_files, 'file')}" if summary.changed_files else ""
     unsafe = f" ({summary.left_unsafe} with an unsafe fix)" if summary.left_unsafe else ""
     yield (
@@ -97,5 +102,5 @@ def summary_lines(summary: Summary, mode: Mode) -> Iterator[str]:
     )
     if summary.oldest_release:
         yield f"The result needs Kubernetes {summary.oldest_release} or later."
-    if summary.fixed and mode is Mode.CHECK:
+    if summary.fixed + summary.set_aside and mode is Mode.CHECK:
         yield "Run `kubefix rewrite` to apply the fixes, or `kubefix rewrite --dry-run` to see them."

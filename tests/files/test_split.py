@@ -111,7 +111,7 @@ def test_a_policy_leaves_json_since_that_cannot_be_marked(tmp_path):
 
 def test_no_file_is_overwritten_and_no_policy_dropped(tmp_path):
     other = policy(spec="  privileged: true\n")
-    (tmp_path / "web-2.yaml").symlink_to("nowhere")
+    (tmp_path / "web-2.yaml").symlink_to(".")
     files = {"a.yaml": bundle(SERVICE, policy()), "b.yaml": bundle(SERVICE, other), "web.yaml": SERVICE}
 
     after = split(tmp_path, files)

@@ -1,6 +1,7 @@
 """Which files a run reads, and which documents excuse themselves."""
 
 import os
+import subprocess
 
 import pytest
 
@@ -17,6 +18,8 @@ def test_ignore_files_count_from_the_repository_root_down(tmp_path):
     names = ["a.yaml", "app/a.gen.yaml", "app/keep.gen.yaml", "app/out/a.yaml", "app/own.yml", "app/B.YAML"]
     ignores = {".gitignore": "*.gen.yaml\nout/\n!\n", "app/.gitignore": "!keep.*\n", ".git/info/exclude": "own.yml\n"}
     write_tree(tmp_path, dict.fromkeys([*names, "app/node_modules/a.yaml", "app/a.txt"], OLD) | ignores)
+
+    subprocess.run(["git", "init", "-q"], cwd=tmp_path, check=True)
 
     assert reported(tmp_path) == ["a.yaml", "app/B.YAML", "app/keep.gen.yaml"]
     assert reported(tmp_path / "app") == ["B.YAML", "keep.gen.yaml"]
@@ -68,7 +71,8 @@ def test_links_loops_pipes_binaries_and_odd_names_do_no_harm(tmp_path):
 
     result = kubefix("rewrite", cwd=tree)
 
-    assert (result.code, read_tree(outside)) == (0, {"a.yaml": OLD.encode()})
+    assert (result.code, read_tree(outside)) == (1, {"a.yaml": OLD.encode()})
+    assert "Skipped 3 links" in result.out
     assert [(tree / name).read_bytes() for name in ("real.yaml", odd, "binary.yaml")] == [NEW.encode()] * 2 + [
         b"\0\xfe" + OLD.encode()
     ]

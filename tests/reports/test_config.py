@@ -86,3 +86,20 @@ def test_what_is_refused(tmp_path, text, words):
 
     assert (run.code, (tmp_path / "repo/x.yaml").read_text()) == (2, OLD)
     assert ".kubefix.toml" in run.err and words in run.err
+
+
+def test_the_nearest_decides_for_each_file(tmp_path):
+    old, new = (f"apiVersion: batch/{version}\nkind: CronJob\n" for version in ("v1beta1", "v1"))
+    configs = {
+        ".kubefix.toml": 'exclude = "broken/"',
+        "broken/.kubefix.toml": "nonsense",
+        "legacy/.kubefix.toml": 'target = "1.20"',
+        "lab/.kubefix.toml": 'exclude = "kept/"\nfail-on = "never"',
+    }
+    after = {"a.yaml": new, "legacy/deep/a.yaml": old, "lab/a.yaml": new, "lab/kept/a.yaml": old}
+    write_tree(tmp_path, configs | dict.fromkeys(after, old) | {"lab/hook.yaml": UNSAFE})
+
+    assert kubefix("rewrite", cwd=tmp_path).code == 0
+    assert {name: (tmp_path / name).read_text() for name in after} == after
+    assert kubefix("rewrite", "--target=1.25", "--fail-on=removed", cwd=tmp_path).code == 1
+    assert (tmp_path / "legacy/deep/a.yaml").read_text() == new
