@@ -105,7 +105,10 @@ def _overview(fleet: Fleet, totals: Totals) -> str:
 
 
 def _counts(result: Result) -> tuple[str, str]:
-    return (str(result.counted("fixed")), str(result.counted("left", "unreadable"))) if result.summary else ("-", "-")
+    if not result.summary:
+        return "-", "-"
+    aside = f" ({number} set aside)" if (number := result.summary.get("set_aside")) else ""
+    return f"{result.counted('fixed')}{aside}", str(result.counted("left", "unreadable"))
 
 
 def _where(result: Result, quoted: Callable[[str], str]) -> str:

@@ -87,9 +87,10 @@ def changed_tree(git: Git, base: str, changes: dict[str, Change], modes: Modes, 
             files[name].write_bytes(change.after)
     paths = b"".join(os.fsencode(path) + b"\n" for path in files.values())
     blobs = dict(zip(files, git("hash-object", "-w", "--no-filters", "--stdin-paths", data=paths).split(), strict=True))
+    models = {name: change.origin.as_posix() if change.origin else name for name, change in changes.items()}
     entries = (
-        f"{modes.get(name, _FILE)} {blobs[name]}\t{name}\0" if name in blobs else f"0 {'0' * len(base)}\t{name}\0"
-        for name in changes
+        f"{modes.get(model, _FILE)} {blobs[name]}\t{name}\0" if name in blobs else f"0 {'0' * len(base)}\t{name}\0"
+        for name, model in models.items()
     )
     index = str(scratch / "index")
     git("read-tree", base, GIT_INDEX_FILE=index)

@@ -32,7 +32,8 @@ def title(engine: Engine) -> str:
 def commit_message(engine: Engine, plan: Plan) -> str:
     summary = summarize(plan)
     needs = f" The result needs Kubernetes {summary.oldest_release} or later." if summary.oldest_release else ""
-    opening = f"kubefix fixed {count(summary.fixed, 'finding')} in {count(summary.changed_files, 'file')}."
+    aside = f" and set {summary.set_aside} aside" if summary.set_aside else ""
+    opening = f"kubefix fixed {count(summary.fixed, 'finding')}{aside} in {count(summary.changed_files, 'file')}."
     unsafe = [finding for finding in plan.findings if finding.fixed and finding.safety is Safety.UNSAFE]
     sections = {
         "Changed": list(_changes(engine, plan)),

@@ -32,7 +32,7 @@ def test_table_and_markdown(fleet):
     lines = [" ".join(line.split()) for line in kubefix("bulk", *fleet, "--target=1.34").out.splitlines()]
     assert lines[:6] == [
         "Repository Status Fixed Left Where",
-        f"fleet/fixed fixed 2 0 {BRANCH}",
+        f"fleet/fixed fixed 1 (1 set aside) 0 {BRANCH}",
         f"fleet/mixed needs a person 1 1 {BRANCH}",
         "fleet/ready ready 0 0",
         "gone failed - -",

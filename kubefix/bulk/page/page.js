@@ -146,7 +146,9 @@ function inside(repository, findings) {
   const { summary } = repository;
   const isLeft = (finding) => !finding.fixed && finding.class !== "note";
   const about = summary && `Read ${count(summary.files, "file", "files")} on ${visible(repository.default_branch)} ` +
-    `at ${repository.base.slice(0, 10)}. Target: ${summary.target}. `;
+    `at ${repository.base.slice(0, 10)}. Target: ${summary.target}. ` +
+    (summary.set_aside ? `Set aside: ${summary.set_aside}. ` : "") +
+    Object.entries(summary.skipped ?? {}).map(([kind, number]) => `Skipped ${kind.replace("_", " ")}: ${number}. `).join("");
   return make(
     "div", "inside",
     repository.problem && make("p", `problem ${repository.status}`, visible(repository.problem)),
