@@ -42,7 +42,7 @@ def add_up(fleet: Fleet) -> Totals:
 
 def _count(counters: dict[str, Counter[str]], key: str, findings: list[dict[str, Any]]) -> None:
     for finding in findings:
-        if finding[key] and not finding.get("set_aside_in"):
+        if finding[key]:
             counters[finding[key]]["fixed" if finding["fixed"] else "left"] += 1
     for name in {finding[key] for finding in findings if finding[key]}:
         counters[name]["repositories"] += 1
