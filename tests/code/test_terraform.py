@@ -50,6 +50,13 @@ def test_a_manifest_in_its_own_file_brings_the_state_steps(tmp_path):
     assert "terraform import kubernetes_manifest.a apiVersion=rbac.authorization.k8s.io/v1,kind=Role" in words(findings)
 
 
+def test_a_certificate_is_said_to_be_issued_anew(tmp_path):
+    findings = stays(tmp_path, "a.tf", resource("kubernetes_certificate_signing_request", "metadata {}"))
+
+    assert "issued anew" in words(findings)
+    assert "terraform state rm" not in words(findings)
+
+
 def test_a_file_that_was_not_aligned_is_not_formatted(tmp_path):
     text = f"locals {{\n  a = {ROLE}\n  longer = 1\n}}\n"
     becomes(tmp_path, "a.tf", text, text.replace("v1beta1", "v1"))

@@ -13,19 +13,21 @@ def is_terraform(path: Path) -> bool:
     return path.name.lower().endswith(_TERRAFORM)
 
 
+def is_script(path: Path) -> bool:
+    return path.name.lower().endswith(_SCRIPTS)
+
+
 def code_units(found: Found) -> list[Unit]:
     """The units for source code. Files that none of them claims are tried as YAML or JSON."""
     terraform = [path for path in found.files if is_terraform(path)]
-    scripts = [path for path in found.files if path.name.lower().endswith(_SCRIPTS)]
+    scripts = [path for path in found.files if is_script(path)]
     if not terraform and not scripts:
         return []
-    from kubefix.plan.code.loaded import loaded_units
     from kubefix.plan.code.scripts import plan_script
     from kubefix.plan.code.surroundings import Surroundings
     from kubefix.plan.code.terraform.configuration import connected
     from kubefix.plan.code.terraform.planner import plan_terraform
 
-    around = Surroundings(scripts, found.named)
+    around = Surroundings(scripts, found)
     configurations = [Unit(plan_terraform, files, around) for files in connected(terraform)]
-    loaded = loaded_units(scripts, [path for path in found.files if not is_terraform(path)])
-    return [*configurations, *loaded] + [Unit(plan_script, (path,), around) for path in scripts]
+    return configurations + [Unit(plan_script, (path,), around) for path in scripts]

@@ -81,8 +81,8 @@ class Converter:
         return node
 
     def _context(self, site: Site, node: Mapping, route: Route | None, context: Context) -> Context:
-        if route and route.destination and site.caveat:
-            return replace(context, caveat=site.caveat(node, route))
+        if route and route.destination and site.caveat and (caveat := site.caveat(node, route)):
+            return replace(context, caveat=caveat)
         if is_body(node) or context.role is not Role.UNKNOWN:
             return context
         is_reference = node.entry("name") and {entry.key for entry in node.entries} <= _REFERENCE_KEYS

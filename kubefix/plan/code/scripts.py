@@ -11,6 +11,7 @@ from kubefix.plan.code import classes
 from kubefix.plan.code.calls import old_calls
 from kubefix.plan.code.editing import CodeFile
 from kubefix.plan.code.generated import is_binding, point_to_source
+from kubefix.plan.code.loaders import pulumi_caveat
 from kubefix.plan.code.sites import Site, enclosing_call, excusable, is_suspect
 from kubefix.plan.code.surroundings import Surroundings
 from kubefix.plan.model import Outcome, Source, Unreadable, unreadable, unreadable_remark
@@ -20,6 +21,7 @@ from kubefix.syntax.document import ParseError
 
 _OLD_VERSION = re.compile(r"[vV]\d+(?:[aA]lpha|[bB]eta)\d")
 _OLD_MODEL = re.compile(r"V\d+(?:alpha|beta)\d+[A-Z]")
+_PULUMI_OBJECT = re.compile(r"\b(?:CustomResource|ConfigGroup)\s*$")
 
 
 def plan_script(engine: Engine, unit: Unit, shelf: Shelf) -> Outcome:
@@ -86,11 +88,16 @@ def _plan(engine: Engine, source: Source, reader: Reader, around: Surroundings) 
 
 
 def _untyped(engine: Engine, reader: Reader, sites: list[Site]) -> list[Site]:
-    """The arguments of a typed class belong to its API, whatever they say."""
+    """The arguments of a typed class belong to its API, whatever they say. Pulumi keeps the other objects in state."""
     ends = {each.span[1] for each in classes.typed_classes(engine, reader)}
 
     def is_typed(site: Site) -> bool:
         call = enclosing_call(reader.text, site.span[0])
         return bool(call and call[1] in ends) or reader.text.find("(", *site.span) in ends
 
+    for site in sites if "pulumi" in reader.text else ():
+        call = enclosing_call(reader.text, site.span[0])
+        name = reader.text[slice(*call)] if call else ""
+        if _PULUMI_OBJECT.search(name) or _PULUMI_OBJECT.search(reader.text[slice(*site.span)].partition("(")[0]):
+            site.caveat = lambda _, route: pulumi_caveat(route)
     return [site for site in sites if not (ends and is_typed(site))]

@@ -31,7 +31,7 @@ class Site:
     document: LiteralDocument | EmbeddedDocument | AssembledDocument
     span: Span  # of the literal or the string
     context: Context = Context()  # noqa: RUF009 - immutable
-    caveat: Callable[[Mapping, Route], Remark] | None = None  # why a conversion is unsafe here
+    caveat: Callable[[Mapping, Route], Remark | None] | None = None  # why a conversion is unsafe here
 
     def is_in(self, span: Span) -> bool:
         return span[0] <= self.span[0] and self.span[1] <= span[1]

@@ -9,12 +9,19 @@ from pathlib import Path
 
 from kubefix.plan.model import Source
 from kubefix.plan.nearby import text_of
+from kubefix.plan.walk import Found
 
 
 class Surroundings:
-    def __init__(self, scripts: Iterable[Path], named: Iterable[Path]) -> None:
+    def __init__(self, scripts: Iterable[Path], found: Found) -> None:
         self._scripts = tuple(scripts)
-        self.named = frozenset(named)
+        self._files = found.files
+        self.named = frozenset(found.named)
+
+    @cached_property
+    def files(self) -> set[Path]:
+        """The real paths of all that the run covers."""
+        return {path.resolve() for path in self._files}
 
     @cached_property
     def _texts(self) -> dict[Path, str]:

@@ -15,8 +15,9 @@ from kubefix.plan.code.generated import is_generated, point_to_source
 from kubefix.plan.code.sites import Site, excusable, is_suspect
 from kubefix.plan.code.surroundings import Surroundings
 from kubefix.plan.code.terraform import state
-from kubefix.plan.code.terraform.configuration import Configuration, File, Item
+from kubefix.plan.code.terraform.configuration import Configuration, File, Instance, Item
 from kubefix.plan.code.terraform.contents import Contents
+from kubefix.plan.code.terraform.expressions import Evaluator, whole
 from kubefix.plan.code.terraform.kubectl import converted
 from kubefix.plan.code.terraform.ordering import Wait, order_remarks, waits
 from kubefix.plan.code.terraform.typed import typed_remark
@@ -39,7 +40,7 @@ def plan_terraform(engine: Engine, unit: Unit, shelf: Shelf) -> Outcome:
             outcome.add(unreadable(path, str(error)))
     contents = Contents(engine, Configuration(files))
     findings: dict[Source, list[Finding]] = {file.source: [] for file in files}
-    texts = {file: _plan_file(contents, file, findings[file.source]) for file in files if file.has(*_HINTS)}
+    texts = {file: _plan_file(contents, file, findings[file.source], around) for file in files if file.has(*_HINTS)}
     ordering = _Ordering(contents.after(_edited(contents.configuration, texts)))
     for file in files:
         findings[file.source] += ordering.settle(file)
@@ -58,7 +59,7 @@ def _edited(configuration: Configuration, texts: dict[File, str]) -> Configurati
     return Configuration([edit(file) for file in configuration.files])
 
 
-def _plan_file(contents: Contents, file: File, findings: list[Finding]) -> str:
+def _plan_file(contents: Contents, file: File, findings: list[Finding], around: Surroundings) -> str:
     """Adds the file's findings, and returns its new text."""
     engine, configuration, source = contents.engine, contents.configuration, file.source
     if file.reader is None:
@@ -74,7 +75,7 @@ def _plan_file(contents: Contents, file: File, findings: list[Finding]) -> str:
     findings += code.findings(source)
     for item in (Item(file, block) for block in file.reader.blocks):
         typed = excusable(engine, file.reader, item.block.span[0], partial(typed_remark, configuration, item))
-        findings += map(source.finding, (*typed, *_read_from_files(contents, item)))
+        findings += map(source.finding, (*typed, *_read_from_files(contents, item, around)))
     return code.text()
 
 
@@ -89,8 +90,11 @@ def _in_resources(contents: Contents, file: File, reader: Reader, sites: list[Si
     for block in file.blocks(*_HINTS):
         for site in (site for site in sites if site.is_in(block.span)):
             site.context = replace(site.context, address=instance.address(block))
-            if block.type in ("module", "output"):
-                user = instance.address(block) if block.type == "module" else "a caller"
+    for item in configuration.items(file.folder, "module", "output") if sites else ():
+        if item.block.type in ("module", "output"):
+            user = instance.address(item.block) if item.block.type == "module" else "a caller"
+            spans = [span for holder, span in configuration.reach(item) if holder is file]
+            for site in (site for site in sites if any(map(site.is_in, spans))):
                 site.caveat = partial(state.module_caveat, user)
     for item in configuration.resources(file.folder, *state.MANIFEST_TYPES):
         spans = [span for holder, span in configuration.reach(item) if holder is file]
@@ -100,23 +104,23 @@ def _in_resources(contents: Contents, file: File, reader: Reader, sites: list[Si
             site.context = replace(site.context, address=address, ignored=ignored)
             if "metadata" in reader.text[slice(*site.span)]:
                 site.context = replace(site.context, role=Role.OBJECT)
-            site.caveat = partial(state.replacement_caveat, address, item.block) if _is_replaced(item) else None
+            if state.is_replaced(item.text, keys := _for_each(configuration, item, instance)):
+                site.caveat = partial(state.replacement_caveat, address, item.block, for_each=keys)
     return sites
 
 
-def _is_replaced(item: Item) -> bool:
-    """One kubectl provider can be told to update in place."""
-    return re.search(r'\bupgrade_api_version"?\s*[=:]\s*true\b', item.text) is None
+def _for_each(configuration: Configuration, item: Item, instance: Instance) -> str:
+    return Evaluator(configuration).text_of(*whole(item, instance).attribute("for_each"))
 
 
-def _read_from_files(contents: Contents, item: Item) -> Iterator[Remark]:
-    """A manifest in a file of its own is converted there, where nothing shows that Terraform applies it."""
-    if not item.block.is_resource(*state.MANIFEST_TYPES) or not _is_replaced(item):
+def _read_from_files(contents: Contents, item: Item, around: Surroundings) -> Iterator[Remark]:
+    """For the manifest files that the run does not cover."""
+    if not item.block.is_resource(*state.MANIFEST_TYPES) or not state.is_replaced(item.text, ""):
         return
     address = contents.configuration.instances_of(item.file.folder)[0].address(item.block)
     for api_version, kind, node, path in contents.applied(item):
         route = contents.engine.router.route(api_version, kind) if path else None
-        if route and route.destination:
+        if route and route.destination and (item.file.folder / path).resolve() not in around.files:
             caveat = state.replacement_caveat(address, item.block, node, route)
             message = f"{path} is on {api_version}. {caveat.message}"
             yield Remark(route.remark.rule, Safety.NOTE, message, caveat.next_step, item.block.span[0], subject=kind)

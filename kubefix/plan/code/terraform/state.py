@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 import shlex
 
+from kubefix.catalog.apis import group_of
 from kubefix.engine.routes import Route
 from kubefix.findings import Remark, Safety
 from kubefix.syntax.code.blocks import Block
@@ -11,6 +13,16 @@ from kubefix.tree.nodes import Mapping, text_at
 
 KUBERNETES_MANIFEST, KUBECTL_MANIFEST = "kubernetes_manifest", "kubectl_manifest"
 MANIFEST_TYPES = (KUBERNETES_MANIFEST, KUBECTL_MANIFEST)
+KUSTOMIZATION_RESOURCE = "kustomization_resource"
+OBJECT_TYPES = (*MANIFEST_TYPES, KUSTOMIZATION_RESOURCE)
+_IN_PLACE = re.compile(r'\bupgrade_api_version"?\s*[=:]\s*true\b')
+_KEYED_BY_API = re.compile(r'(?:\.|\[")apiVersion\b|\.manifests\b|toset\([^\n]*(?:\.documents\b|file\()')
+_KEYED_BY_LINK = re.compile(r"\A\W*data\.kubectl_\w+_documents\.[\w-]+\.manifests\W*$", re.MULTILINE)
+
+
+def is_replaced(resource: str, for_each: str) -> bool:
+    """One kubectl provider can be told to update in place, which does not help an instance whose key changes."""
+    return not _IN_PLACE.search(resource) or bool(_KEYED_BY_API.search(for_each))
 
 
 def import_id(resource_type: str, api_version: str, kind: str, node: Mapping) -> str:
@@ -19,6 +31,8 @@ def import_id(resource_type: str, api_version: str, kind: str, node: Mapping) ->
     name = text_at(metadata, "name") or "NAME"
     has_namespace = not isinstance(metadata, Mapping) or metadata.entry("namespace") is not None
     namespace = [text_at(metadata, "namespace") or "NAMESPACE"] if has_namespace else []
+    if resource_type == KUSTOMIZATION_RESOURCE:  # an overlay may set the namespace
+        return "/".join((group_of(api_version) or "_", kind, *(namespace or ["NAMESPACE"]), name))
     if resource_type == KUBECTL_MANIFEST:
         return "//".join((api_version, kind, name, *namespace))
     return ",".join(
@@ -26,21 +40,52 @@ def import_id(resource_type: str, api_version: str, kind: str, node: Mapping) ->
     )
 
 
-def state_steps(block: Block, old: str, new: str, identifier: str) -> str:
-    is_repeated = block.attributes.keys() & {"count", "for_each"}
-    remove = shlex.join(("terraform", "state", "rm", old))
-    adopt = shlex.join(("terraform", "import", f"{new}[KEY]" if is_repeated else new, identifier))
-    each = " for each instance" if is_repeated else ""
-    return f"If it is in state, run `{remove}` and then `{adopt}`{each} before you plan."
+def _instance(block: Block, address: str, key: str) -> str:
+    """Without a key, `state rm` would forget the resource's other objects too."""
+    return f"{address}[{key}]" if block.attributes.keys() & {"count", "for_each"} else address
 
 
-def replacement_caveat(address: str, block: Block, node: Mapping, route: Route) -> Remark:
+def removal(block: Block, address: str, key: str = "KEY") -> str:
+    return shlex.join(("terraform", "state", "rm", _instance(block, address, key)))
+
+
+def state_steps(block: Block, old: str, new: str, identifier: str, keys: tuple[str, str] = ("KEY", "KEY")) -> str:
+    adopt = shlex.join(("terraform", "import", _instance(block, new, keys[1]), identifier))
+    each = " for each instance" if _instance(block, new, keys[1]).endswith("KEY]") else ""
+    return f"If it is in state, run `{removal(block, old, keys[0])}` and then `{adopt}`{each} before you plan."
+
+
+def _keys(block: Block, node: Mapping, route: Route, for_each: str) -> tuple[str, str]:
+    """The object's key in for_each, before and after."""
+    names = (route.source, text_at(node, "kind") or route.kind), (route.destination, route.kind)
+    if block.is_resource(KUSTOMIZATION_RESOURCE):
+        old, new = (f'"{import_id(KUSTOMIZATION_RESOURCE, *name, node)}"' for name in names)
+    elif _KEYED_BY_LINK.match(for_each):
+        old, new = (f'"{_link(*name, node)}"' for name in names)
+    else:
+        old, new = ("OLD_KEY", "NEW_KEY") if _KEYED_BY_API.search(for_each) else ("KEY", "KEY")
+    return old, new
+
+
+def _link(api_version: str, kind: str, node: Mapping) -> str:
+    """As the kubectl provider makes it, with its own idea of a plural."""
+    _, _, name, *namespace = import_id(KUBECTL_MANIFEST, api_version, kind, node).split("//")
+    plural = kind.lower() + ("es" if kind.endswith("s") else "s")
+    return "/".join(("/apis", api_version, *(f"namespaces/{each}" for each in namespace), plural, name))
+
+
+def replacement_caveat(address: str, block: Block, node: Mapping, route: Route, for_each: str = "") -> Remark:
     identifier = import_id(block.labels[0], route.destination, route.kind, node)
+    # Only that provider's older IDs hold the version.
+    if block.is_resource(KUSTOMIZATION_RESOURCE) and group_of(route.source) == group_of(route.destination):
+        message = f"If the keys of {address} hold the version, Terraform plans to destroy it and create it again."
+        steps = state_steps(block, address, address, identifier, ("OLD_KEY", "NEW_KEY"))
+        return Remark("", Safety.UNSAFE, message, f"Nothing is to do if the plan updates it in place. {steps}")
     return Remark(
         "",
         Safety.UNSAFE,
         f"With a new apiVersion, Terraform plans to destroy {address} and create it again.",
-        state_steps(block, address, address, identifier),
+        state_steps(block, address, address, identifier, _keys(block, node, route, for_each)),
     )
 
 

@@ -29,7 +29,9 @@ def typed_remark(configuration: Configuration, item: Item, engine: Engine) -> Re
         return remark
     changes = f" ({row['changes']})" if row["changes"] else ""
     step = f"Change the type to {row['successor']}{changes}, and update the references to it."
-    if block.type == "resource":
+    if row["without_import"]:
+        step += f" {row['without_import']}"
+    elif block.type == "resource":
         new = address.removesuffix(block.address) + f"{row['successor']}.{block.labels[1]}"
         steps = state_steps(block, address, new, _import_id(item, row["namespaced"] == "yes"))
         step += f" A moved block cannot cross these types. {steps}"
