@@ -16,6 +16,7 @@ from kubefix.engine.engine import Engine
 from kubefix.errors import UsageError
 from kubefix.findings import Finding, Severity
 from kubefix.plan.aside import STDIN, Shelf
+from kubefix.plan.code.consumers import Consumers
 from kubefix.plan.guards import guarded
 from kubefix.plan.ignores import Patterns, matches, patterns
 from kubefix.plan.manifests import plan_manifest
@@ -116,10 +117,12 @@ def _plan_found(engine: Engine, found: Found, shelf: Shelf, progress: Progress |
     units = find_units(found)
     named = frozenset(found.named)
     outcomes = [unreadable(folder, cause) for folder, cause in found.closed]
+    consumers = Consumers(found)
     for done, (unit, outcome) in enumerate(zip(units, _outcomes(engine, units, named), strict=True), start=1):
-        if any(change.before is None for change in outcome.changes):
+        aware = consumers.engine_for(engine, unit, outcome)
+        if aware or any(change.before is None for change in outcome.changes):
             # New files need their names from one shelf, in a fixed order.
-            outcome = _plan_unit(engine, unit, named, shelf)
+            outcome = _plan_unit(aware or engine, unit, named, shelf)
         outcomes.append(outcome)
         if progress:
             progress(done, len(units))
