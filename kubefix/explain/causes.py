@@ -6,8 +6,8 @@ from kubefix.catalog.apis import KUBERNETES, version_of
 from kubefix.engine.absence import has_other_version, listed_successor
 from kubefix.explain.case import Case, command
 from kubefix.explain.evidence import history, provenance
-from kubefix.explain.model import Cause, Diagnosis, Form, Step
-from kubefix.explain.remedies import SETTLE, installing, ordering, refreshing
+from kubefix.explain.model import Cause, Client, Diagnosis, Form, Step
+from kubefix.explain.remedies import SETTLE, installing, ordering, refreshing, upgrading
 from kubefix.findings import CRD_ORDER, TYPO, Safety
 
 
@@ -135,11 +135,18 @@ def _removed(case: Case) -> Diagnosis | None:
     if api.project == KUBERNETES:
         if api.removed is None or api.removed > (catalog.current or catalog.newest):
             return None
+        if case.client is Client.PROGRAM:
+            summary = "A program asks for this API, which Kubernetes removed. No manifest is at fault."
+            return Diagnosis(Cause.REMOVED, summary, history(case), upgrading(case))
         # The error proves this release, and no later one.
         is_known = catalog.is_target_given or catalog.current is not None
         steps = case.rewriting("Fix the files.", *([] if is_known else ["--target", str(api.removed)]))
         if not case.engine.book.conversions(case.api_version, case.kind):
             steps = (Step("Remove the object, or write it anew for a served API."),)
+        elif case.places and all(finding.safety is Safety.NOTE for finding in case.findings):
+            steps = (
+                Step("kubefix has no fix there: it is excused, or meant for older clusters. See why this one got it."),
+            )
         return Diagnosis(Cause.REMOVED, "Kubernetes removed this API.", history(case), steps)
     is_routed = bool(route and route.rule)
     lacks_successor = catalog.listings and catalog.serves(case.api_version, case.kind) is False
@@ -154,7 +161,9 @@ def _removed(case: Case) -> Diagnosis | None:
         Cause.REMOVED,
         summary,
         history(case),
-        case.rewriting("Fix the files.", *([] if is_routed else ["--cluster"])),
+        upgrading(case)
+        if case.client is Client.PROGRAM
+        else case.rewriting("Fix the files.", *([] if is_routed else ["--cluster"])),
         None if is_sure else SETTLE,
     )
 

@@ -1,5 +1,6 @@
 """Finds the failures in pasted text."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import replace
@@ -54,6 +55,8 @@ def _occurrences(text: str) -> Iterator[tuple[int, int, Failure, Mention]]:
     for pattern, form, client in wordings.FAILURES:
         for match in pattern.finditer(text):
             values = wordings.values_of(match)
+            if "go_type" in values and (resource := wordings.RESOURCE.match(text, match.end())):
+                values["group"] = resource[1]
             failure, name = _named(values)
             if failure.kind != "" and (failure.kind or failure.api or failure.group is None):
                 yield *match.span(), replace(failure, form=form), Mention(client, name, values.get("file", ""))
@@ -71,6 +74,12 @@ def _named(values: dict[str, str]) -> tuple[Failure, str]:
     api, name = values.get("api"), values.get("name", "").rstrip(".").rpartition("/")[2]
     if "path" in values:
         api, _, kind = values["path"].rpartition("/")
+    elif "dotted" in values:  # apiVersion.Kind
+        api, _, kind = values["dotted"].rpartition(".")
+    elif "go_type" in values:  # package.Kind
+        package, _, kind = values["go_type"].rpartition(".")
+        version = package if re.fullmatch(r"v\d\w*", package) else None
+        kind = kind if version and kind != "PartialObjectMetadata" else None
     elif "group_kind" in values:
         group, _, kind = values["group_kind"].rpartition("/")
     elif "patched" in values:  # Kind.version.group/name.namespace
@@ -83,7 +92,7 @@ def _named(values: dict[str, str]) -> tuple[Failure, str]:
         group, version = group_of(api.strip()), version_of(api.strip()).rstrip(".")
     if "plural" in values:
         kind = kind_of_plural(group or "", values["plural"]) or None
-    return Failure(kind, group, version or None), name
+    return Failure(kind, group, version or None, plural=values.get("plural", "")), name
 
 
 def _with_object(mention: Mention, lead: str) -> Mention:

@@ -1,9 +1,11 @@
 """Puts the paste, the files and the catalog together."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from kubefix.catalog.apis import group_of
 from kubefix.catalog.catalog import build_catalog
 from kubefix.catalog.listing import Extent
 from kubefix.catalog.local import LocalCrds
@@ -13,9 +15,10 @@ from kubefix.engine.objects import LIST
 from kubefix.explain.case import PASTE, Case
 from kubefix.explain.causes import diagnose
 from kubefix.explain.errors import find_failures
-from kubefix.explain.model import Explanation, Failure, Mention, Place
-from kubefix.explain.places import find_objects, places_of
-from kubefix.findings import Finding
+from kubefix.explain.model import Client, Explanation, Failure, Mention, Place
+from kubefix.explain.places import find_objects, places_of, reported_places
+from kubefix.findings import Finding, Safety
+from kubefix.plan.code.classes import built_in
 from kubefix.plan.planner import make_plan
 from kubefix.plan.walk import find_files
 
@@ -24,26 +27,44 @@ def explain(engine: Engine, text: str, roots: tuple[Path, ...]) -> list[Explanat
     files = find_files(roots, engine.settings.exclude, engine.settings.exclude_from).files
     failures: dict[Failure, list[Mention]] = {}
     for failure, mentions in find_failures(text).items():
-        failures.setdefault(_of_items(engine, failure), []).extend(mentions)
+        failures.setdefault(_with_kind(engine, failure), []).extend(mentions)
     if not failures:
         return []
     engine = _with_pasted_listings(engine, text).reading(LocalCrds(files))
-    objects = find_objects(engine, roots)
-    located = {failure: places_of(failure, mentions, objects) for failure, mentions in failures.items()}
-    findings = make_plan(engine, roots).findings if any(located.values()) else []
+    objects, findings = find_objects(engine, roots), make_plan(engine, roots).findings if roots else []
     explanations = []
     for failure, mentions in failures.items():
-        for named, places in _by_api(failure, located[failure]):
+        if any(mention.client is Client.PROGRAM for mention in mentions):
+            in_code = [finding for finding in findings if Path(finding.path).suffix == ".go"]
+            candidates = _with_groups(engine, failure)
+            located = [place for each in candidates for place in reported_places(each, in_code)]
+            failure = next((each for each in candidates if reported_places(each, in_code)), candidates[0])
+        else:
+            located = places_of(failure, mentions, objects)
+            if all(finding.safety is Safety.NOTE for finding in _at(tuple(located), findings)):
+                located = reported_places(failure, findings) or located
+        for named, places in _by_api(failure, located):
             case = Case(engine, failure, tuple(mentions), places, _at(places, findings), roots)
             if diagnosis := diagnose(case):
                 explanations.append(Explanation(named, case.mentions, places, diagnosis))
     return explanations
 
 
-def _of_items(engine: Engine, failure: Failure) -> Failure:
-    """A typed list is refused for the same cause as its items."""
-    kind = (failure.kind or "").removesuffix(LIST)
+def _with_kind(engine: Engine, failure: Failure) -> Failure:
+    """A typed list is refused for the same cause as its items, and a resource is its kind's plural."""
+    singular = re.sub("ies$", "ys", failure.plural)
+    kinds = (kind for _, kind in engine.catalog.apis if singular in (f"{kind.lower()}s", f"{kind.lower()}es"))
+    kind = (failure.kind or next(kinds, "")).removesuffix(LIST)
     return replace(failure, kind=kind) if engine.catalog.api(failure.api, kind) else failure
+
+
+def _with_groups(engine: Engine, failure: Failure) -> list[Failure]:
+    """A Go type names its version, and not its group. The likeliest comes first."""
+    if failure.group is not None or not (failure.kind and failure.version):
+        return [failure]
+    groups = [group_of(api.api_version) for api in built_in(engine, failure.version, kind=failure.kind)]
+    others = {resource.group for resource in engine.naming.names.with_kind(failure.kind)}
+    return [replace(failure, group=group) for group in groups or (others if len(others) == 1 else ())] or [failure]
 
 
 def _with_pasted_listings(engine: Engine, text: str) -> Engine:

@@ -1,6 +1,6 @@
 """What a paste says went wrong, and what kubefix makes of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, StrEnum, auto
 
 from kubefix.catalog.apis import join_api_version
@@ -13,6 +13,7 @@ class Client(Enum):
     ARGO_CD = auto()
     FLUX = auto()
     GITLAB_AGENT = auto()
+    PROGRAM = auto()  # one that has the API compiled in, through client-go
 
 
 class Form(Enum):
@@ -31,6 +32,7 @@ class Failure:
     group: str | None
     version: str | None
     form: Form = Form.REFUSED
+    plural: str = field(default="", compare=False)  # where it stands for the kind
 
     @property
     def api(self) -> str:

@@ -12,7 +12,7 @@ from kubefix.catalog.apis import group_of, version_of
 from kubefix.engine.engine import Context, Engine, Migration
 from kubefix.engine.objects import position_of
 from kubefix.explain.model import Failure, Mention, Place
-from kubefix.findings import Remark, Safety
+from kubefix.findings import Finding, Remark, Safety
 from kubefix.plan.planner import make_plan
 from kubefix.tree.nodes import Mapping, text_at
 
@@ -34,6 +34,16 @@ class Locator(Engine):
 def find_objects(engine: Engine, paths: Iterable[Path]) -> list[Place]:
     findings = make_plan(Locator(engine.book, engine.catalog, engine.settings), paths).findings
     return list(dict.fromkeys(Place(f.path, f.line, *json.loads(f.next_step)) for f in findings if f.rule == _LOCATED))
+
+
+def reported_places(failure: Failure, findings: Iterable[Finding]) -> list[Place]:
+    """Where a finding names the API, though no object stands there: in Go, in other text, in a chart's condition."""
+    if not (failure.kind and failure.version):
+        return []
+    api = re.compile(rf"(?<![\w.-]){re.escape(failure.api)}\b")
+    named = (each for each in findings if each.safety is not Safety.NOTE and api.search(each.message.split(";")[0]))
+    own = (each for each in named if each.subject.partition("/")[0] in ("", failure.kind))
+    return list(dict.fromkeys(Place(each.path, each.line, failure.api, failure.kind, "", "") for each in own))
 
 
 def is_generated(path: str) -> bool:

@@ -33,6 +33,7 @@ _REFRESH = {
         "Restart the controller, so that it asks again.",
         "kubectl -n flux-system rollout restart deployment kustomize-controller",
     ),
+    Client.PROGRAM: Step("Check that the program talks to this cluster, and restart it."),
     Client.GITLAB_AGENT: Step(
         "Restart the agent, and check that its service account may list CRDs.",
         "kubectl auth can-i list customresourcedefinitions --as system:serviceaccount:NAMESPACE:NAME",
@@ -47,6 +48,12 @@ _ORDER = {
 
 def refreshing(case: Case) -> tuple[Step, ...]:
     return (_REFRESH[case.client],)
+
+
+def upgrading(case: Case) -> tuple[Step, ...]:
+    upgrade = Step("Upgrade the program that logs this to a release that supports your cluster.")
+    own = case.by_hand or (Step("If it is your own, move its code to a served API, and build it again."),)
+    return upgrade, *own
 
 
 def installing(case: Case) -> tuple[Step, ...]:

@@ -28,6 +28,7 @@ def values_of(match: re.Match[str]) -> dict[str, str]:
     return {name: re.sub(r"\s*\n\s*", "", value) for name, value in match.groupdict().items()}
 
 
+_ABSENT = "the server could not find the requested resource"
 _TEMPLATES = {
     (Form.REFUSED, Client.OTHER): (
         r'no matches for kind {"kind"} in version<(?:s\s?\[)?> {"api"}',
@@ -40,6 +41,13 @@ _TEMPLATES = {
         "server APIs: {api}: the server could not find the requested resource",
         "failed to discover server resources for group version {api}: the server could not",
         'failed to find API group {"group"}',
+        "Failed to find exact match for {dotted} by [",
+        """No matches found for <\\{><'+>api_version<'+>: {"api"}, <'+>kind<'+>: {"kind"}""",
+    ),
+    (Form.REFUSED, Client.PROGRAM): (
+        "ailed to <(?:list|watch)> *{go_type}: " + _ABSENT,
+        "ailed to <(?:list|watch)> {api}, Resource={plural}: " + _ABSENT,
+        "ailed to <(?:list|watch)> {api}, Kind={kind}: " + _ABSENT,
     ),
     (Form.REFUSED, Client.KUBERNETES_PROVIDER): ("cannot select exact GV from REST mapper",),
     (Form.REFUSED, Client.KUBECTL_PROVIDER): ("resource [{path}] isn<''?>t valid for cluster",),
@@ -75,6 +83,7 @@ UNKNOWN_TYPE = re.compile(r'\s{0,200}([A-Z][\w.-]{0,300}(?:\n[\w.-]{1,300}(?=[",
 OBJECT = wording('not found for name: {"name"} namespace: {"namespace"} from {"file"}')
 OLD_OBJECT = wording('unable to recognize {"file"}')
 FLUX_OBJECT = re.compile(r"\b(?P<kind>[A-Z]\w{0,99})/(?:[\w.-]{1,99}/)?(?P<name>[\w.:-]{1,253})\s+dry-run\s+failed")
+RESOURCE = re.compile(r"\s{0,200}\(get\s+[a-z]{1,99}\.([\w.-]{1,253})\)")  # client-go may add the group
 INSTALLED = re.compile(r'[.\s]{0,200}Version\s+"(\w{1,40})"\s+of')
 
 # Helm lists all of a manifest's failures under one heading, which holds until the next.

@@ -12,6 +12,7 @@ from tests.support.golden import GOLDEN
 from tests.support.run import kubefix, read_tree, write_tree
 
 NO_MATCH = 'no matches for kind "CronJob" in version "batch/v1beta1"'
+ABSENT = "the server could not find the requested resource"
 CRON_JOB = ("CronJob", "batch", "v1beta1")
 ISSUER = ("Issuer", "cert-manager.io", "v1")
 WORDINGS = {
@@ -25,6 +26,12 @@ WORDINGS = {
     "core group": ('no matches for kind "Job" in version "v1"', ("Job", "", "v1")),
     "several versions": ('no matches for kind "CronJob" in versions ["batch/v1beta1"]', CRON_JOB),
     "client scheme": ('no kind "CronJob" is registered for version "batch/v1beta1" in scheme "x"', CRON_JOB),
+    "ansible": (
+        '{"msg": "Failed to find exact match for batch/v1beta1.CronJob by [kind, name, singularName, shortNames]"}',
+        CRON_JOB,
+    ),
+    "python": ("No matches found for {'api_version': 'batch/v1beta1', 'kind': 'CronJob'}", CRON_JOB),
+    "informer": (f"failed to list *v1beta1.CronJob: {ABSENT}", ("CronJob", None, "v1beta1")),
     "helm": (
         f'Error: unable to build kubernetes objects from release manifest: unable to recognize "": {NO_MATCH}',
         CRON_JOB,
@@ -282,6 +289,43 @@ def test_the_command_fixes_the_file(tmp_path, api_version, kind, extra):
     assert kubefix(*shlex.split(commands(failure)[0])[1:], cwd=tmp_path).code == 0
 
     assert api_version not in (tmp_path / "my $(dir)/a.yaml").read_text()
+
+
+@pytest.mark.parametrize(
+    ("text", "group"),
+    [
+        (
+            f"reflector.go:138] Failed to watch *v1beta1.Ingress: failed to list *v1beta1.Ingress: {ABSENT}",
+            "networking",
+        ),
+        (f"failed to list extensions/v1beta1, Resource=ingresses: {ABSENT}", "extensions"),
+        (f"Failed to list *v1beta1.Ingress: {ABSENT} (get ingresses.extensions)", "extensions"),
+        (f'"Failed to watch" err="failed to list *v1beta1.Ingress: {ABSENT}" type="*v1beta1.Ingress"', "networking"),
+    ],
+)
+def test_a_program_that_asks_for_a_removed_api_must_be_upgraded(tmp_path, text, group):
+    write_tree(tmp_path, {"a.yaml": manifest("extensions/v1beta1", "Ingress")})
+
+    [failure] = explain(tmp_path, text, "--in", ".")
+
+    assert (failure["cause"], failure["kind"], failure["group"].split(".")[0]) == ("removed-api", "Ingress", group)
+    assert (failure["places"], any(commands(failure))) == ([], False)
+    assert "Upgrade the program" in failure["steps"][0]["text"]
+
+
+def test_a_watch_that_fails_for_another_cause_is_not_explained():
+    assert find_failures("failed to list *v1beta1.CronJob: cronjobs.batch is forbidden") == {}
+
+
+@pytest.mark.parametrize(
+    "text", [manifest("batch/v1", "CronJob"), "# kubefix: target=1.20\n" + manifest("batch/v1beta1", "CronJob")]
+)
+def test_no_command_is_given_that_would_change_nothing(tmp_path, text):
+    write_tree(tmp_path, {"a.yaml": text})
+
+    [failure] = explain(tmp_path, NO_MATCH, "--in", ".")
+
+    assert (failure["cause"], any(commands(failure))) == ("removed-api", False)
 
 
 def test_a_terminal_does_not_obey_pasted_text():
