@@ -39,7 +39,10 @@ class Lineage:
 
     @property
     def place(self) -> str:
-        return f"the kustomization in {self.layers[-1].kustomization.site.path.parent.name}/"
+        last = self.layers[-1].kustomization
+        if last.carrier:
+            return f"the {text_at(last.carrier, 'kind')} in {last.site.path.name}"
+        return f"the kustomization in {last.site.path.parent.name}/"
 
 
 class Builds:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from kubefix.plan.documents import written
 from kubefix.plan.embedded import with_roots
+from kubefix.plan.kustomize.carriers import carried_by
 from kubefix.plan.kustomize.checks import with_nulls
 from kubefix.plan.kustomize.families import Family
 from kubefix.plan.kustomize.follow import Swaps, swapped
@@ -27,7 +28,9 @@ class Changes:
     def of(cls, family: Family) -> Changes:
         changes = cls()
         for node, (resource, migration) in family.migrations.items():
-            changes._swap(resource.site, node, migration.node)
+            # A carrier converts last, since that may turn its patches into strings.
+            if not carried_by(resource.node):
+                changes._swap(resource.site, node, migration.node)
         for follower in family.followers:
             aim = follower.aim
             for old, new in follower.swaps.items():

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import Any
 
 from kubefix.catalog.apis import KUBERNETES, parse_release
@@ -11,7 +10,7 @@ from kubefix.plan.kustomize.builds import Builds, Layer, Lineage, Variation, bui
 from kubefix.plan.kustomize.families import Family, converted_data
 from kubefix.plan.kustomize.follow import swapped
 from kubefix.plan.kustomize.model import Form
-from kubefix.plan.kustomize.patching import PatchFails, behaviour, first_difference, surplus
+from kubefix.plan.kustomize.patching import PatchFails, behaviour, first_difference, surplus, values_under
 from kubefix.tree.nodes import Mapping, Node, Scalar, plain
 
 
@@ -46,15 +45,7 @@ def _new_references(builds: Builds, lineage: Lineage) -> str:
 
 def _strings(data: Any, key: str) -> set[str]:
     """All those under this key, at any depth."""
-    return {each for each in _values(data, key) if isinstance(each, str)}
-
-
-def _values(data: Any, key: str) -> Iterator[Any]:
-    if isinstance(data, dict):
-        yield data.get(key)
-        data = list(data.values())
-    if isinstance(data, list):
-        yield from (value for item in data for value in _values(item, key))
+    return {each for each in values_under(data, key) if isinstance(each, str)}
 
 
 def _also_patched(builds: Builds, family: Family) -> list[Lineage]:
@@ -122,6 +113,8 @@ def _place(family: Family, lineage: Lineage, nulls: Any) -> None:
             family.nulls[aim.body] = aim, _union(family.nulls.get(aim.body, (aim, {}))[1], nulls)
             return
     layer = lineage.layers[-1]
+    if layer.kustomization.carrier:
+        return
     patches = plain(layer.kustomization.root.get("patches")) or []
     if isinstance(patches, list) and all(isinstance(patch, dict) for patch in patches):
         key = layer.kustomization, lineage.resource.kind, layer.name
@@ -145,7 +138,7 @@ def _lists_are_in_doubt(engine: Engine, lineage: Lineage, original: Any, before:
 
 def _names(data: Any, key: str) -> set[str]:
     """The names of the items in all lists under this key."""
-    lists = (each for each in _values(data, key) if isinstance(each, list))
+    lists = (each for each in values_under(data, key) if isinstance(each, list))
     return {str(item.get("name")) for items in lists for item in items if isinstance(item, dict)}
 
 

@@ -22,6 +22,12 @@ from kubefix.tree.nodes import Entry, Mapping, Node, Sequence, build, plain, tex
 from kubefix.tree.paths import Uncertain, first, put, remove
 
 Migrate = Callable[[Site, Mapping, Context], Migration]
+_OTHER_SOURCE = Remark(
+    OVERLAYS,
+    Safety.UNSAFE,
+    "A Flux or Argo CD patch is for a path that this repository has, but its source may be another.",
+    "Check that the source holds these files, and gets their change together with the patch's.",
+)
 
 
 @dataclass
@@ -146,6 +152,11 @@ def _attach(engine: Engine, family: Family, route: Route, lineages: list[Lineage
                 _follow(engine, family, aim, route, samples.get(aim, original))
             elif aim.kind == lineage.resource.kind:
                 family.followers.append(Follower(aim, {}, []))
+    layers = (layer for lineage in lineages for layer in lineage.layers if not layer.kustomization.is_certain)
+    doubtful = {aim for layer in layers for aim in layer.aims}
+    for follower in family.followers:
+        if follower.swaps and follower.aim in doubtful:
+            follower.remarks.append(_OTHER_SOURCE)
 
 
 def _report_renames(engine: Engine, family: Family, lineages: list[Lineage]) -> None:

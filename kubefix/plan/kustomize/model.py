@@ -78,14 +78,14 @@ class Aim:
     def matches(self, api_version: str, kind: str, names: frozenset[str]) -> bool:
         """Whether it may apply. Label selectors are not asked here."""
         asked = zip(self.api, (group_of(api_version), version_of(api_version)), strict=True)
-        return all(_fits(pattern, value) for pattern, value in asked) and self.names(kind, names)
+        return all(fits(pattern, value) for pattern, value in asked) and self.names(kind, names)
 
     def names(self, kind: str, names: frozenset[str]) -> bool:
         name = text_at(self.selector, "name") or text_at(self.selector, "metadata", "name")
-        return _fits(self.kind, kind) and any(_fits(name, each) for each in names)
+        return fits(self.kind, kind) and any(fits(name, each) for each in names)
 
 
-def _fits(pattern: str | None, value: str) -> bool:
+def fits(pattern: str | None, value: str) -> bool:
     if pattern is None or pattern == value:
         return True
     try:
@@ -104,6 +104,10 @@ class Kustomization:
     components: list[Kustomization] = field(default_factory=list)
     aims: list[Aim] = field(default_factory=list)  # in the order in which they apply
     unread: list[Path] = field(default_factory=list)  # broken files, which may hold more aims
+    images: list[tuple[Site, Node]] = field(default_factory=list)  # its overrides
+    is_partial: bool = False  # some of its resources are out of sight
+    carrier: Mapping | None = None  # the Flux or Argo CD object that it is part of
+    is_certain: bool = True  # that a carrier's path means this repository
 
     @property
     def is_component(self) -> bool:

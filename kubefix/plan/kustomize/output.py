@@ -11,7 +11,7 @@ from kubefix.engine.objects import Visitor, api_of, map_objects
 from kubefix.findings import OWN_RULES
 from kubefix.plan.documents import Rewrite, rewrite_document
 from kubefix.plan.kustomize.builds import Builds
-from kubefix.plan.kustomize.inline import migrate_carrier
+from kubefix.plan.kustomize.carriers import carried_by
 from kubefix.plan.kustomize.model import Form, Site
 from kubefix.plan.kustomize.patching import behaviour
 from kubefix.plan.kustomize.verdicts import Verdicts
@@ -25,8 +25,8 @@ class Output:
         self._engine = engine
         self._verdicts = verdicts
         self._fields_only = frozenset((*OWN_RULES, *(rule.id for rule in engine.book.rules.values() if rule.sources)))
-        self._kustomizations = {each.site for each in builds.kustomizations}
-        self._patches = {aim.body_site for each in builds.kustomizations for aim in each.aims}
+        self._kustomizations = {each.site for each in builds.kustomizations if not each.carrier}
+        self._patches = {aim.body_site for each in builds.kustomizations if not each.carrier for aim in each.aims}
         self._indexed = {
             (lineage.resource.site, node.start)
             for node, lineages in builds.by_resource.items()
@@ -65,8 +65,9 @@ class Output:
             return engine.migrate(node, replace(context, role=Role.PATCH if is_patch else Role.UNKNOWN))
         if converted.is_left:
             return replace(converted, node=node)
-        context = replace(context, role=Role.OBJECT, ignored=context.ignored | self._fields_only)
-        edited = migrate_carrier(site.document, engine, node, context)
+        if carried_by(node):
+            return engine.migrate(node, replace(context, role=Role.OBJECT))
+        edited = engine.migrate(node, replace(context, role=Role.OBJECT, ignored=context.ignored | self._fields_only))
         result = _new_items_last(edited.node) if (site, node.start) in self._indexed else edited.node
         assert isinstance(result, Mapping)
         return Migration(result, tuple(dict.fromkeys((*converted.remarks, *edited.remarks))), converted.route)

@@ -2,6 +2,7 @@
 
 import copy
 import tomllib
+from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
@@ -44,6 +45,14 @@ def merged(base: Any, patch: Any, merges_lists: bool = True, name: str = "") -> 
 
 def _are_mappings(items: Any) -> bool:
     return isinstance(items, list) and all(isinstance(item, dict) for item in items)
+
+
+def values_under(data: Any, key: str) -> Iterator[Any]:
+    if isinstance(data, dict):
+        yield data.get(key)
+        data = list(data.values())
+    if isinstance(data, list):
+        yield from (value for item in data for value in values_under(item, key))
 
 
 def tokens_of(pointer: Any) -> list[str]:

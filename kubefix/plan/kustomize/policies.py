@@ -10,9 +10,10 @@ from kubefix.findings import OVERLAYS, Remark, Safety
 from kubefix.plan.aside import Shelf
 from kubefix.plan.causes import with_cause
 from kubefix.plan.directives import marker
+from kubefix.plan.kustomize.carriers import nodes
 from kubefix.plan.kustomize.changes import Changes
 from kubefix.plan.kustomize.families import Family
-from kubefix.plan.kustomize.layout import nodes, resolve
+from kubefix.plan.kustomize.layout import resolve
 from kubefix.plan.kustomize.model import Aim, Form, Kustomization, Site
 from kubefix.plan.kustomize.verdicts import Verdicts
 from kubefix.plan.model import Change, Outcome

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from pathlib import Path
 
-from kubefix.engine.objects import is_object, map_objects
+from kubefix.engine.objects import is_object
 from kubefix.plan.embedded import embedded_documents
-from kubefix.plan.kustomize.layout import ALTERATIONS, NAMES, RESOURCES, nodes, resolve, strings
+from kubefix.plan.kustomize.carriers import PATCHES, Place, carried_by, nodes, objects_in
+from kubefix.plan.kustomize.layout import ALTERATIONS, NAMES, RESOURCES, Overlay, resolve, strings
 from kubefix.plan.kustomize.model import Aim, Form, Kustomization, Resource, Site
 from kubefix.syntax.yaml.document import YamlDocument
-from kubefix.tree.nodes import Collection, Mapping, Node, Scalar, Sequence, text_at
+from kubefix.tree.nodes import Collection, Mapping, Node, Scalar, Sequence, build, plain, text_at
 
 
 def _mappings(root: Node, *paths: str) -> Iterator[Mapping]:
@@ -31,6 +32,23 @@ class Reader:
                 self.kustomizations[path] = Kustomization(sites[0], root)
         for kustomization in self.kustomizations.values():
             self._fill(kustomization)
+
+    def carried(self, overlays: dict[Place, Overlay]) -> Iterator[Kustomization]:
+        """Each carrier as an overlay on each folder that it builds, or on nothing if those are out of sight."""
+        for site in (site for path in self._documents for site in self._sites(path)):
+            for carrier in (each for node in objects_in(site.document.root) for each in carried_by(node)):
+                place = site.path, site.document.start + carrier.settings.start
+                overlay, root = overlays.get(place, Overlay([[]], is_certain=True)), _as_kustomization(carrier.settings)
+                entries = list(nodes(root, *PATCHES))
+                aims = list(self._aims(site, root))
+                for paths in overlay.builds:
+                    each = Kustomization(site, root, aims=aims, carrier=carrier.node, is_certain=overlay.is_certain)
+                    each.images += ((site, image) for image in nodes(root, "images[]"))
+                    if set(entries) - {aim.entry for aim in aims} or any(nodes(carrier.node, "spec.templatePatch")):
+                        each.unread.append(site.path)
+                    for path in paths:
+                        self._include(each, path)
+                    yield each
 
     def patch(self, site: Site, entry: Node, is_late: bool = False) -> Iterator[Aim]:
         """The aims of one item of a list of patches."""
@@ -67,15 +85,23 @@ class Reader:
     def _fill(self, kustomization: Kustomization) -> None:
         site, root = kustomization.site, kustomization.root
         for name in strings(root, *RESOURCES):
-            path = resolve(site.path.parent, name)
-            if path and (other := self.kustomizations.get(path)):
-                (kustomization.components if other.is_component else kustomization.bases).append(other)
-            else:
-                for part in self._sites(path):
-                    kustomization.resources += _resources(part, kustomization)
+            self._include(kustomization, resolve(site.path.parent, name))
+        kustomization.is_partial |= any(nodes(root, "helmCharts[]", "helmChartInflationGenerator[]", "generators[]"))
+        kustomization.images += ((site, image) for image in nodes(root, "images[]", "imageTags[]"))
+        for each in (each for source in nodes(root, "transformers[]") for each in self._file_or_text(site, source)):
+            kustomization.images += ((each, image) for image in nodes(each.document.root, "imageTag"))
         kustomization.aims += self._aims(site, root)
         paths = (resolve(site.path.parent, name) for name in strings(root, *ALTERATIONS))
         kustomization.unread += (path for path in paths if path and path not in self._documents)
+
+    def _include(self, kustomization: Kustomization, path: Path | None) -> None:
+        if path and (other := self.kustomizations.get(path)):
+            (kustomization.components if other.is_component else kustomization.bases).append(other)
+            return
+        kustomization.is_partial |= path not in self._documents
+        for site in self._sites(path):
+            found = (node for node in objects_in(site.document.root) if not isinstance(node.get("items"), Sequence))
+            kustomization.resources += (Resource(site, node, kustomization) for node in found)
 
     def _aims(self, site: Site, root: Node) -> Iterator[Aim]:
         for entry in nodes(root, "patchesStrategicMerge[]", "patches[]"):
@@ -115,16 +141,12 @@ class Reader:
                     yield from (Aim(Form.REFERENCE, each, home) for each in _mappings(target, "reject[]"))
 
 
-def _resources(site: Site, owner: Kustomization) -> list[Resource]:
-    found = []
-
-    def collect(node: Mapping, _: str) -> Mapping:
-        if not isinstance(node.get("items"), Sequence):
-            found.append(Resource(site, node, owner))
-        return node
-
-    map_objects(site.document.root, (), collect)
-    return found
+def _as_kustomization(settings: Mapping) -> Mapping:
+    """Argo CD can keep its `commonLabels` out of selectors."""
+    if plain(settings.get("labelWithoutSelector")) is not True:
+        return settings
+    labels = {"pairs": settings.get("commonLabels"), "includeTemplates": settings.get("labelIncludeTemplates")}
+    return settings.without("commonLabels").with_field("labels", build([labels]))
 
 
 def _field_specs(site: Site, node: Node | None, labels: Node | None = None) -> Iterator[Aim]:

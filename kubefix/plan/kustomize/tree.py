@@ -12,10 +12,11 @@ from kubefix.engine.engine import Context, Engine, Migration
 from kubefix.plan.aside import Shelf
 from kubefix.plan.documents import excuses
 from kubefix.plan.kustomize.builds import Builds
+from kubefix.plan.kustomize.carriers import nodes
 from kubefix.plan.kustomize.changes import Changes
 from kubefix.plan.kustomize.checks import check_builds
 from kubefix.plan.kustomize.families import find_families
-from kubefix.plan.kustomize.layout import NAMES, absolute, nodes
+from kubefix.plan.kustomize.layout import NAMES, absolute
 from kubefix.plan.kustomize.model import Kustomization, Site
 from kubefix.plan.kustomize.output import Output
 from kubefix.plan.kustomize.policies import Retirement, retires
@@ -30,13 +31,13 @@ from kubefix.tree.nodes import Mapping, text_at
 
 
 def plan_tree(engine: Engine, unit: Unit, shelf: Shelf) -> Outcome:
-    """`unit.details` lists every file of the tree, and `unit.files` those that may change."""
+    """`unit.details` is the `Tree`, and `unit.files` are those of its files that may change."""
     given = {absolute(path): path for path in unit.files}
     outcome = Outcome()
     sources: dict[Path, Source] = {}
     documents: dict[Path, list[YamlDocument]] = {}
     errors: dict[Path, ParseError] = {}
-    for path in unit.details:
+    for path in unit.details.files:
         try:
             sources[path] = Source.read(given.get(path, path))
             documents[path] = list(read_documents(sources[path]))
@@ -45,7 +46,8 @@ def plan_tree(engine: Engine, unit: Unit, shelf: Shelf) -> Outcome:
                 outcome.add(unreadable(given[path], str(error)))
         except ParseError as error:
             errors[path] = error
-    builds = Builds(list(Reader(documents).kustomizations.values()))
+    reader = Reader(documents)
+    builds = Builds([*reader.kustomizations.values(), *reader.carried(unit.details.overlays)])
     verdicts = Verdicts()
     families = find_families(engine, builds, partial(_migrate, engine))
     for family in filterfalse(retires, families):
