@@ -1,7 +1,5 @@
 """Asks a live cluster what it serves."""
 
-import sys
-import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from functools import partial
@@ -13,9 +11,8 @@ from kubefix.catalog.apis import group_of, join_api_version, parse_release, vers
 from kubefix.catalog.connection import PARALLEL_REQUESTS, Connection
 from kubefix.catalog.kubeconfig import choose_context
 from kubefix.catalog.listing import LIVE, Extent, Listing, Resource, merged
-from kubefix.errors import UsageError
 
-PATIENCE = 6.0  # seconds for credentials and the lists of groups together, and again for each group
+PATIENCE = 6.0  # seconds for credentials, again for the lists of groups, and again for each group
 _AGGREGATED = ",".join(
     f"application/json;g=apidiscovery.k8s.io;v={version};as=APIGroupDiscoveryList" for version in ("v2", "v2beta1")
 )
@@ -25,15 +22,9 @@ T = TypeVar("T")
 
 def discover(kubeconfig: Path | None, context: str | None) -> Listing:
     chosen = choose_context(kubeconfig, context)
-    may_prompt = sys.stdout.isatty()  # then a credential plugin may wait for the user
-    started = time.monotonic()
+    connection = Connection(chosen, PATIENCE)
     try:
-        connection = _started(partial(Connection, chosen, PATIENCE)).result(None if may_prompt else PATIENCE)
-    except TimeoutError:
-        raise UsageError(f"No credentials for context {chosen.context} came within {PATIENCE:.0f} seconds.") from None
-    remaining = PATIENCE if may_prompt else PATIENCE - (time.monotonic() - started)
-    try:
-        version, core, groups = _started(partial(_front_pages, connection)).result(remaining)
+        version, core, groups = _started(partial(_front_pages, connection)).result(PATIENCE)
         found = _aggregated(core) | _aggregated(groups) | _one_by_one(connection, _api_versions(core, groups))
     except TimeoutError:
         raise connection.failure(f"did not answer within {PATIENCE:.0f} seconds") from None

@@ -1,10 +1,11 @@
 """Chooses a context as kubectl does.
 
-The Python client merges files differently: the last current-context wins, an empty file is an error,
-and a user's relative paths start at the cluster's file.
+The Python client's loader is not used. It merges files in another way, calls an OIDC issuer without TLS checks,
+and rewrites the whole kubeconfig or else drops the refresh token that it gets.
 """
 
 import os
+from base64 import b64decode
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -22,8 +23,10 @@ Files = list[tuple[Path, dict[str, Any]]]
 @dataclass(frozen=True)
 class Chosen:
     context: str
-    config: dict[str, Any]  # a kubeconfig of this context alone, with absolute paths
-    proxy: str | None
+    cluster: dict[str, Any]  # its paths are absolute, as are the user's
+    user: dict[str, Any]
+    user_name: str
+    user_file: Path  # where kubectl keeps the user's tokens
 
 
 def choose_context(kubeconfig: Path | None, context: str | None) -> Chosen:
@@ -42,9 +45,9 @@ def choose_context(kubeconfig: Path | None, context: str | None) -> Chosen:
     if not isinstance(server := cluster.get("server"), str) or not server:
         raise UsageError(f"The kubeconfig names no server for context {name}.")
     cluster["server"] = server if "://" in server else f"https://{server}"
-    parts = {"context": {"cluster": name, "user": name}, "cluster": cluster, "user": user}
-    config = {f"{part}s": [{"name": name, part: value}] for part, value in parts.items()}
-    return Chosen(name, config, cluster.get("proxy-url"))
+    user_name = str(contexts[name].get("user"))
+    user_file = next((path for path, data in files if user_name in _named([(path, data)], "user")), files[0][0])
+    return Chosen(name, cluster, user, user_name, user_file)
 
 
 def _read(path: Path) -> dict[str, Any]:
@@ -82,3 +85,20 @@ def _anchored(fields: dict[str, Any], folder: Path) -> dict[str, Any]:
     if isinstance(plugin, dict) and os.sep in str(plugin.get("command")):
         fields["exec"] = {**plugin, "command": str(folder / str(plugin["command"]))}
     return fields
+
+
+def embedded(fields: dict[str, Any], name: str) -> bytes | None:
+    """The bytes of a field such as client-key, which is given as `-data` or as a file."""
+    if fields.get(f"{name}-data"):
+        try:
+            return b64decode("".join(str(fields[f"{name}-data"]).split()), validate=True)
+        except ValueError:
+            raise UsageError(f"{name}-data is not base64.") from None
+    return contents(fields[name]) if fields.get(name) else None
+
+
+def contents(path: str) -> bytes:
+    try:
+        return Path(path).read_bytes()
+    except OSError as error:
+        raise UsageError(f"{path}: {str(error.strerror).lower()}.") from None
