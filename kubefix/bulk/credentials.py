@@ -3,9 +3,8 @@
 import re
 from urllib.parse import unquote
 
-# A password that was not escaped may hold a slash or an at sign.
-_USER_INFO = re.compile(r"(?<=://)(?:[^/\s:]*:(?!\d+/)\S*|[^/\s]*)@")
-_QUERY = re.compile(r"(://[^\s?]*)\?[^\s'\"]*")
+from kubefix.sensitive import URL_QUERY, URL_USER, without_url_credentials
+
 _SHORTEST_SECRET = 6  # to hide a shorter one wherever it stands would garble the message, and give it away
 
 
@@ -15,15 +14,15 @@ def without_credentials(url: str) -> str:
     def kept(match: re.Match[str]) -> str:
         return f"{match[0][:-1].partition(':')[0]}@" if "ssh" in url.partition("://")[0] else ""
 
-    return _QUERY.sub(r"\1", _USER_INFO.sub(kept, url))
+    return URL_QUERY.sub(r"\1", URL_USER.sub(kept, url))
 
 
 def redact(text: str, url: str) -> str:
     """A program's message, without the credentials of this URL or of any other."""
-    user_info = match[0][:-1] if (match := _USER_INFO.search(url)) else ""
+    user_info = match[0][:-1] if (match := URL_USER.search(url)) else ""
     values = [pair.partition("=")[2] for pair in url.partition("?")[2].split("&")]
     secrets = {form for part in (*re.split("[:/@]", user_info), *values) for form in (part, unquote(part))}
-    text = _QUERY.sub(r"\1", _USER_INFO.sub("", text))
+    text = without_url_credentials(text)
     for secret in sorted(secrets, key=len, reverse=True):
         text = text.replace(secret, "***") if len(secret) >= _SHORTEST_SECRET else text
     return text

@@ -80,8 +80,8 @@ def _migrate(job: Job, repository: Repository, home: Home, scratch: Path, result
             plan.skipped["submodules"] = submodules
         changes = name_changes(plan.changes, modes, root)
         diffs = [unified_diff(change, root) for change in plan.changes]
+        result.diff = diff_for_report(plan.changes, root)
     _record(result, plan, exit_code(plan, Mode.DRY_RUN if job.fleet.dry_run else Mode.WRITE))
-    result.diff = diff_for_report(plan.changes, diffs)
     if changes and job.fleet.dry_run:
         result.patch = _patch_name(repository)
         (job.output / result.patch).parent.mkdir(exist_ok=True)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from kubefix.explain.model import Explanation, Step
 from kubefix.report.text import printable
+from kubefix.sensitive import without_url_credentials
 
 FORMAT_VERSION = 1
 NOTHING = (
@@ -48,6 +49,7 @@ def _where(explanation: Explanation, searched: str) -> list[str]:
     else:
         hints = ((f"{m.file}:{m.line}" if m.line else m.file, m.address or m.name) for m in explanation.mentions)
         lines = [f"The error names {', '.join(filter(None, hint))}." for hint in dict.fromkeys(hints) if any(hint)]
+        lines = [without_url_credentials(line) for line in lines]  # kubectl names a URL that it read in full
     lines[_MOST_PLACES:] = [f"and {len(lines) - _MOST_PLACES} more"] if len(lines) > _MOST_PLACES else []
     absent = f"No file under {searched} has it. It may come from a remote chart or base, or be fixed already."
     return lines if places else [*lines, absent if searched else "Pass --in PATH to find the file and line."]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from bisect import bisect_right
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -12,13 +11,13 @@ from pathlib import Path
 
 from kubefix.findings import UNREADABLE, Finding, Remark, Replacement, Safety, Severity
 from kubefix.rulebook.model import Rulebook
+from kubefix.sensitive import secret_lines, without_url_credentials
 from kubefix.syntax.encoding import Encoding, decode
 from kubefix.syntax.text import line_starts, split_lines
 
 MAX_FILE_BYTES = 64 * 2**20
 _HEAD_BYTES = 2**20
 _TOO_LARGE = f"it is larger than the limit of {MAX_FILE_BYTES // 2**20} MB"
-_SECRET = re.compile(r"\bSecret\b")
 
 
 @dataclass(frozen=True)
@@ -90,6 +89,10 @@ class Source:
     def _line_starts(self) -> list[int]:
         return line_starts(self.text)
 
+    @cached_property
+    def _secret_lines(self) -> set[int]:
+        return secret_lines(split_lines(self.text))
+
     def line_of(self, position: int) -> int:
         return bisect_right(self._line_starts, position)
 
@@ -103,8 +106,8 @@ class Source:
             column=position - self._line_starts[line - 1] + 1,
             rule=remark.rule,
             safety=remark.safety,
-            message=remark.message,
-            next_step=remark.next_step,
+            message=without_url_credentials(remark.message),
+            next_step=without_url_credentials(remark.next_step),
             severity=remark.severity,
             fixed=remark.fixed,
             subject=remark.subject,
@@ -117,18 +120,19 @@ class Source:
         )
 
     def replacement(self, start: int, end: int, text: str) -> Replacement | None:
-        """The whole lines that differ once `text` stands from `start` to `end`. None if they may show a Secret."""
+        """The whole lines that differ once `text` stands from `start` to `end`. None if they may show a secret."""
         first, last = self.line_of(start), self.line_of(max(start, end - 1))
         head = self._line_starts[first - 1]
         tail = self._line_starts[last] if last < len(self._line_starts) else len(self.text)
-        if _SECRET.search(self.text, head, tail):
-            return None
         old, new = split_lines(self.text[head:tail]), split_lines(self.text[head:start] + text + self.text[end:tail])
         above = below = 0
         while above < min(len(old) - 1, len(new)) and old[above] == new[above]:
             above += 1
         while above + below < min(len(old) - 1, len(new)) and old[-1 - below] == new[-1 - below]:
             below += 1
+        is_secret = not self._secret_lines.isdisjoint(range(first + above - 1, last - below))
+        if is_secret or not secret_lines(new).isdisjoint(range(above, len(new) - below)):
+            return None
         return Replacement(first + above, last - below, "".join(new[above : len(new) - below]))
 
     def removal(self) -> Change:

@@ -102,10 +102,10 @@ def test_no_hook_filter_or_monitor_runs():
     ("config", "problem"),
     [
         ("", None),
-        ('psp-dir = "away"', "in the way"),
+        ('psp-dir = "away"', "inside the tree"),
         ('psp-dir = "../../../../../outside"', "inside the tree"),
         ('psp-dir = ".git/hooks"', "inside the tree"),
-        ('rules = "away"', "names no folder"),
+        ('rules = "away"', "inside the tree"),
     ],
 )
 def test_links_and_paths_do_not_lead_outside(config, problem):
@@ -143,13 +143,24 @@ def test_a_path_that_climbs_out_of_the_tree_is_refused():
     assert "'../role.yaml'" in only(bulk(repo))["problem"]
 
 
+def test_a_secret_line_that_changes_is_in_the_patch_alone():
+    job = '{"apiVersion": "batch/v1beta1", "kind": "CronJob", "metadata": {"annotations": {"token": "hunter2"}}}\n'
+    checkout("shop", {"job.json": job})
+
+    result = only(bulk("shop", "--dry-run"))
+
+    assert f"-{job}" in Path("kubefix-bulk", result["patch"]).read_text()
+    assert result["diff"].endswith("@@\n-(hidden)\n+(hidden)\n")
+    assert not [path for path in Path("kubefix-bulk").glob("report.*") if "hunter2" in path.read_text()]
+
+
 def test_a_secret_beside_a_fix_stays_out_of_the_reports():
     secret = "apiVersion: v1\nkind: Secret\nmetadata:\n  name: db\nstringData:\n  password: hunter2\n"
     checkout("shop", {"all.yaml": f"{secret}---\n{OLD}", "wide.yaml": f"{secret}---\n{OLD}".encode("utf-16")})
 
     result = only(bulk("shop", "--dry-run"))
 
-    assert "hunter2" in Path("kubefix-bulk", result["patch"]).read_text()
-    assert " (hidden)\n ---\n-apiVersion" in result["diff"]
+    assert b"hunter2" not in Path("kubefix-bulk", result["patch"]).read_bytes().replace(b"\0", b"")
+    assert "@@\n ---\n-apiVersion" in result["diff"]
     assert result["diff"].endswith("not UTF-8. See the branch or the patch. @@\n")
     assert not [path for path in Path("kubefix-bulk").glob("report.*") if "hunter2" in path.read_text()]
