@@ -6,5 +6,5 @@ from kubefix import cli
 
 
 def main() -> None:
-    # Helm aborts on exit code 1, which for kubefix only means that something is left to do.
-    cli.main(["rewrite", "-", "--fail-on=never", *sys.argv[1:]])
+    # Helm hides what a renderer says if it exits 0, and aborts otherwise. Only what the target refuses is worth that.
+    cli.main(["rewrite", "-", "--fail-on=removed", *sys.argv[1:]])

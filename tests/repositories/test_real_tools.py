@@ -3,13 +3,12 @@
 import os
 import shlex
 import subprocess
-import sys
 
 import pytest
 import yaml
 
 from tests.support.golden import cases
-from tests.support.run import ROOT, kubefix, write_tree
+from tests.support.run import kubefix, write_tree
 from tests.support.tools import tool
 
 RENDERS = [
@@ -59,14 +58,6 @@ def test_a_chart_renders_the_same_objects(case, arguments, tmp_path):
     assert objects(after) == migrated(before)
 
 
-def test_a_guarded_policy_still_renders_where_it_is_served(tmp_path):
-    (case,) = cases("helm/shared-version-and-psp")
-
-    rendered = render(tmp_path, case.after, f"--api-versions=policy/v1beta1/{PSP}")
-
-    assert [item["apiVersion"] for item in objects(rendered) if item["kind"] == PSP] == ["policy/v1beta1"]
-
-
 @pytest.mark.parametrize(("case", "folder"), BUILDS)
 def test_a_kustomization_builds_the_same_objects(case, folder, tmp_path):
     before, after = (
@@ -75,33 +66,3 @@ def test_a_kustomization_builds_the_same_objects(case, folder, tmp_path):
     )
 
     assert objects(after) == migrated(before)
-
-
-CHART = {
-    "Chart.yaml": "apiVersion: v2\nname: shop\nversion: 1.0.0\n",
-    "templates/objects.yaml": """
-        apiVersion: batch/v1beta1
-        kind: CronJob
-        metadata: {name: report}
-        ---
-        apiVersion: policy/v1beta1
-        kind: PodSecurityPolicy
-        metadata: {name: left}
-        """,
-}
-
-
-@pytest.mark.parametrize("helm", ["helm3", "common"], ids=["Helm 3", "Helm 4"])
-def test_the_post_renderer_converts_and_lets_helm_go_on_past_what_is_left(helm, tmp_path):
-    write_tree(tmp_path / "chart", CHART)
-    path = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])  # noqa: PTH120
-    environment = {**os.environ, "PATH": path, "HELM_DATA_HOME": str(tmp_path), "KUBECONFIG": os.devnull}
-    program, renderer = tool("helm", helm), "kubefix-post-renderer"
-    if helm == "common":
-        run(program, "plugin", "install", ROOT / "helm-plugin", env=environment)
-        renderer = "kubefix"
-
-    arguments = ["--post-renderer", renderer, "--post-renderer-args=--target=1.34"]
-    rendered = run(program, "template", "shop", tmp_path / "chart", *arguments, env=environment)
-
-    assert [item["apiVersion"] for item in objects(rendered)] == ["batch/v1", "policy/v1beta1"]

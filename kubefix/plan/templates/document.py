@@ -134,7 +134,7 @@ def _keep_for_older_clusters(draft: Draft, release: Release) -> None:
         raise Unwritable("another branch of its document holds another kind")
     draft.variants = replace(explorer, engine=explorer.engine.at(release), answers={}).explore()
     _write(draft)
-    draft.edits += guard(explorer.mask, explorer.start, explorer.end, draft.variants[0].root)
+    draft.edits += guard(explorer.mask, explorer.start, explorer.end, release)
     draft.remarks[0] = with_cause(draft.remarks[0], "It is now rendered only where it is served.", Safety.SAFE)
 
 

@@ -2,16 +2,17 @@
 
 import re
 
+from kubefix.catalog.apis import Release
 from kubefix.syntax.document import Unwritable
 from kubefix.syntax.template.masks import Mask
 from kubefix.syntax.template.structure import Block, Template
 from kubefix.syntax.text import Edit, line_start, newline_of, next_line
-from kubefix.tree.nodes import Node, text_at
 
 _FIELD = re.compile(r"(?m)^(?!---) *[^\s#]")
 
 
-def guard(mask: Mask, start: int, end: int, root: Node) -> list[Edit]:
+def guard(mask: Mask, start: int, end: int, last_release: Release) -> list[Edit]:
+    """Tests the version, since `helm template` knows no cluster's kinds. `-0` admits a suffix such as `-eks-1`."""
     template = mask.template
     fields = [field.end() - 1 for field in _FIELD.finditer(mask.text, start, end)]
     first, last = fields[0], fields[-1]
@@ -23,10 +24,10 @@ def guard(mask: Mask, start: int, end: int, root: Node) -> list[Edit]:
     if top < start or bottom > end or not is_balanced:
         raise Unwritable("its lines share a template block with another document")
     newline = newline_of(template.text)
-
-    api = f"{text_at(root, 'apiVersion')}/{text_at(root, 'kind')}"
+    major, minor = last_release
+    test = f'semverCompare "<{major}.{minor + 1}-0" {template.root_at(top)}.Capabilities.KubeVersion.Version'
     return [
-        Edit(top, top, f'{{{{- if {template.root_at(top)}.Capabilities.APIVersions.Has "{api}" }}}}{newline}'),
+        Edit(top, top, f"{{{{- if {test} }}}}{newline}"),
         Edit(bottom, bottom, f"{{{{- end }}}}{newline}"),
     ]
 

@@ -18,8 +18,10 @@ _RELEASES = Remark(
     CHART,
     Safety.NOTE,
     "A chart's templates change. Releases that are already installed keep their old manifests in the cluster, "
-    "and `helm upgrade` fails on those once the API is gone.",
-    "Raise `version` in Chart.yaml, and upgrade each release before the cluster, or run `helm mapkubeapis` after it.",
+    "and `helm upgrade` fails on those once the API is gone. Helm 4.0 and 4.1.0 delete an object whose apiVersion "
+    "changes, and report success.",
+    "Raise `version` in Chart.yaml. With Helm 3, or 4.1.1 or later, upgrade each release before the cluster, or run "
+    "`helm mapkubeapis` after it.",
     once=True,
 )
 _PACKED = Remark(

@@ -7,7 +7,7 @@ spec:
 {{- if .Values.psp }}
 ---
 # For clusters that still enforce policies.
-{{- if .Capabilities.APIVersions.Has "policy/v1beta1/PodSecurityPolicy" }}
+{{- if semverCompare "<1.25-0" .Capabilities.KubeVersion.Version }}
 apiVersion: {{ include "shop.policyVersion" . }}
 kind: PodSecurityPolicy
 metadata:
