@@ -54,7 +54,7 @@ class _Document:
 
 class LocalCrds:
     def __init__(self, files: Iterable[Path] = (), piped: bytes = b"") -> None:
-        self._files = tuple(files)
+        self.files = tuple(files)
         self._piped = piped
 
     @cached_property
@@ -92,7 +92,7 @@ class LocalCrds:
         """Each file of the run, with its name."""
         with suppress(UnicodeError):
             yield "-", decode(self._piped)[0]
-        for path in self._files:
+        for path in self.files:
             # The run itself reports a file that it cannot read.
             with suppress(OSError, UnicodeError):
                 if path.suffix.lower() in _SUFFIXES and path.stat().st_size <= _LARGEST:

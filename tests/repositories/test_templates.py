@@ -44,12 +44,6 @@ def test_a_chart_with_windows_line_ends_gets_the_same_edits(case, tmp_path):
     assert read_tree(tmp_path) == windows(case.after)
 
 
-def test_a_packed_subchart_is_named(tmp_path):
-    findings = check(tmp_path, {"charts/cache-1.0.0.tgz": b"\x1f\x8b"})
-
-    assert [(finding["path"], finding["class"]) for finding in findings] == [("charts/cache-1.0.0.tgz", "note")]
-
-
 def test_a_version_from_a_missing_library_is_not_taken_for_clean(tmp_path):
     (finding,) = check(tmp_path, {"templates/role.yaml": 'apiVersion: {{ include "common.rbac" . }}\n' + ROLE})
 

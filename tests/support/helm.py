@@ -27,7 +27,9 @@ def objects_of(done):
 
 
 def render(chart, *arguments, version="1.34.0", program="common"):
-    return objects_of(helm("template", "shop", ".", f"--kube-version={version}", *arguments, program=program, cwd=chart))
+    return objects_of(
+        helm("template", "shop", ".", f"--kube-version={version}", *arguments, program=program, cwd=chart)
+    )
 
 
 def versions(objects):

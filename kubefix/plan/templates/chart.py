@@ -4,20 +4,23 @@ from __future__ import annotations
 
 import re
 from contextlib import suppress
+from copy import copy
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
 from kubefix.catalog.apis import KUBERNETES, group_of
 from kubefix.catalog.catalog import Catalog
+from kubefix.plan.model import Unreadable
 from kubefix.plan.nearby import text_unless_link
+from kubefix.plan.templates.archives import unpack
 from kubefix.plan.templates.layout import CHART_FILE
 from kubefix.syntax.document import ParseError
 from kubefix.syntax.template.evaluate import Evaluator
 from kubefix.syntax.template.scopes import ValuePath
 from kubefix.syntax.template.structure import Block, Template
 from kubefix.syntax.yaml.document import YamlDocument, read_yaml
-from kubefix.tree.nodes import Node, plain
+from kubefix.tree.nodes import Node, build, plain
 from kubefix.tree.paths import first
 
 VALUES_FILE = "values.yaml"
@@ -28,36 +31,77 @@ class Chart:
         """`texts` stand in for the files of these paths."""
         self.folder = folder
         self.catalog = catalog
-        self._texts = texts or {}
+        self.texts = texts or {}
+        self._overrides: dict[str, Any] = {}
+        self._suffix = ""
         self.template = cache(self._template)
         self.document = cache(self._document)
 
     def text(self, path: Path) -> str:
-        return self._texts.get(path) or text_unless_link(path)
+        return self.texts.get(path) or self.packed.get(path) or text_unless_link(path)
+
+    def edited(self, texts: dict[Path, str]) -> Chart:
+        return Chart(self.folder, self.catalog, self.texts | texts)
+
+    def released(self, overrides: dict[str, Any] | None = None, suffix: str = "") -> Chart:
+        """The chart with a release's own values, or on a cluster whose version has a suffix."""
+        self.definitions  # noqa: B018 - so that the copies share them
+        chart = copy(self)
+        vars(chart).pop("evaluator", None)
+        chart._overrides, chart._suffix = overrides or {}, suffix
+        return chart
 
     @cached_property
     def evaluator(self) -> Evaluator:
+        values = _overlaid(_overlaid(self._data(self.folder / VALUES_FILE), self._inherited), self._overrides)
+        return Evaluator(values, self.about, self.definitions, self.catalog.target, self._has, self._suffix)
+
+    @cached_property
+    def about(self) -> dict[str, Any]:
+        return self._data(self.folder / CHART_FILE)
+
+    @cached_property
+    def dependencies(self) -> list[dict[str, Any]]:
+        listed = self.about.get("dependencies") or self._data(self.folder / "requirements.yaml").get("dependencies")
+        return [each for each in listed if isinstance(each, dict)] if isinstance(listed, list) else []
+
+    @cached_property
+    def packed(self) -> dict[Path, str]:
+        """The files of packed subcharts, each of which stands for a folder. A broken one is reported elsewhere."""
+        texts: dict[Path, str] = {}
+        for archive in self.folder.glob("charts/*.tgz"):
+            with suppress(Unreadable):
+                texts |= {} if archive.is_symlink() else unpack(archive)
+        return texts
+
+    @cached_property
+    def definitions(self) -> dict[str, tuple[Template, Block]]:
         definitions: dict[str, tuple[Template, Block]] = {}
         for path in self._template_files():
             if "define" in self.text(path):
                 with suppress(ParseError):
                     template = self.template(path)
                     definitions |= {name: (template, block) for name, block in template.definitions.items()}
-        about = self._data(self.folder / CHART_FILE)
-        values = _overlaid(self._data(self.folder / VALUES_FILE), self._inherited)
-        return Evaluator(values, about, definitions, self.catalog.target, self._has)
+        return definitions
 
     def path_of(self, template: Template) -> Path | None:
         return next((path for path in self._template_files() if self.text(path) == template.text), None)
 
     def value(self, path: ValuePath) -> Node | None:
         """A value's node in values.yaml, unless the chart above overrides it."""
+        if value_at(self._overrides, path) is not None:
+            return build(value_at(self.evaluator.root["Values"], path))
         document = self.document(self.folder / VALUES_FILE)
-        above: Any = self._inherited
-        for key in path:
-            above = above.get(key) if isinstance(above, dict) else None
-        entry = first(document.root, path, lenient=True) if document and above is None else None
+        is_own = value_at(self._inherited, path) is None
+        entry = first(document.root, path, lenient=True) if document and is_own else None
         return entry.value if entry else None
+
+    def names_for(self, subchart: Chart) -> list[str]:
+        """The keys under which this chart's values reach a chart, if that is one of its dependencies."""
+        name = subchart.about.get("name")
+        entries = [each for each in self.dependencies if each.get("name") == name]
+        is_inside = subchart._parent in (self.folder, self._real)
+        return [str(each.get("alias", name)) for each in entries if name] or [str(name)] * is_inside
 
     def needs_number(self, path: ValuePath) -> bool:
         """Whether the chart prints a value where only a port's number is valid, so that no user can make it a name."""
@@ -84,25 +128,32 @@ class Chart:
         return data if isinstance(data, dict) else {}
 
     @cached_property
+    def _real(self) -> Path:
+        """A packed chart keeps the path under which its texts are known."""
+        return self.folder if self.folder / CHART_FILE in self.texts else self.folder.resolve()
+
+    @cached_property
     def _parent(self) -> Path | None:
-        above = self.folder.resolve().parent
-        return above.parent if above.name == "charts" and (above.parent / CHART_FILE).is_file() else None
+        above = self._real.parent
+        return above.parent if above.name == "charts" and self.text(above.parent / CHART_FILE) else None
 
     @cached_property
     def _inherited(self) -> dict[str, Any]:
-        values = self._data(self._parent / VALUES_FILE) if self._parent else {}
-        own = values.get(str(self._data(self.folder / CHART_FILE).get("name")))
-        inherited = dict(own) if isinstance(own, dict) else {}
-        if "global" in values:
-            inherited["global"] = values["global"]
-        return inherited
+        if self._parent is None:
+            return {}
+        parent = Chart(self._parent, self.catalog, self.texts)
+        values = _overlaid(parent._data(self._parent / VALUES_FILE), parent._inherited)
+        return handed_down(values, (*parent.names_for(self), "")[0])
 
     def _template_files(self) -> list[Path]:
         """Named templates are shared by a chart, its subcharts and its parent. The chart's own come last, and win."""
         family = [self._parent, *sorted(self._parent.glob("charts/*"))] if self._parent else []
         folders = [folder for folder in family if folder != self.folder.resolve()]
         folders += [*sorted(self.folder.glob("charts/*")), self.folder]
-        return [path for folder in folders for path in self._own_templates(folder)]
+        packed = [path for path in (*self.texts, *self.packed) if "templates" in path.parts and not path.exists()]
+        packed.sort(key=lambda path: path.is_relative_to(self.folder / "templates"))
+        found = [path for folder in folders for path in self._own_templates(folder)]
+        return packed + found if self.folder.is_dir() else found + packed
 
     @staticmethod
     def _own_templates(folder: Path) -> list[Path]:
@@ -120,6 +171,18 @@ class Chart:
             return True
         built_in = {group_of(api.api_version) for api in apis if api.project == KUBERNETES}
         return False if group_of(api_version) in built_in or answers == {False} else None
+
+
+def value_at(values: Any, path: ValuePath) -> Any:
+    for key in path:
+        values = values.get(key) if isinstance(values, dict) else None
+    return values
+
+
+def handed_down(values: dict[str, Any], name: str) -> dict[str, Any]:
+    """What a subchart gets of its parent's values."""
+    own = values.get(name)
+    return (own if isinstance(own, dict) else {}) | ({"global": values["global"]} if "global" in values else {})
 
 
 def _overlaid(base: Any, top: Any) -> Any:

@@ -14,6 +14,7 @@ from kubefix.plan.model import unreadable_remark
 from kubefix.plan.templates.guards import guard
 from kubefix.plan.templates.samples import Sampler
 from kubefix.plan.templates.supplied import Supplied, carry_out
+from kubefix.plan.templates.unread import unknown_names, unread_version
 from kubefix.plan.templates.variants import Explorer, Variant
 from kubefix.plan.templates.verify import verify
 from kubefix.syntax.document import Unwritable
@@ -37,6 +38,11 @@ class Draft:
     @property
     def is_fixed(self) -> bool:
         return any(remark.fixed for remark in self.remarks)
+
+    @property
+    def open_remarks(self) -> list[Remark]:
+        """All but the notes."""
+        return [remark for remark in self.remarks if remark.safety is not Safety.NOTE]
 
     @property
     def changes_body(self) -> bool:
@@ -96,8 +102,9 @@ def _without_stuck_field_rules(draft: Draft) -> list[Remark]:
 def _convert(draft: Draft) -> None:
     explorer = draft.explorer
     left = [variant for variant in draft.variants if variant.is_left]
-    draft.remarks = _remarks(left[:1] or draft.variants) + _unknown_version(draft) + _vanishing(draft)
-    if explorer.error and (draft.is_fixed or (not draft.variants and _is_suspect(explorer))):
+    draft.remarks = _remarks(left[:1] or draft.variants) + unknown_names(explorer, draft.variants) + _vanishing(draft)
+    is_suspect = not draft.variants and _is_suspect(explorer)
+    if explorer.error and (draft.is_fixed or is_suspect or (not left and unread_version(explorer, draft.variants))):
         draft.remarks = [unreadable_remark(str(explorer.error), explorer.error.position)]
         return
     try:
@@ -145,20 +152,6 @@ def _remarks(variants: list[Variant]) -> list[Remark]:
     for remark in sorted(remarks, key=lambda remark: (not remark.is_left, remark.safety is not Safety.UNSAFE)):
         chosen.setdefault((remark.rule, remark.subject, remark.safety is Safety.NOTE and remark.message), remark)
     return sorted(chosen.values(), key=lambda remark: remark.safety is Safety.NOTE)
-
-
-def _unknown_version(draft: Draft) -> list[Remark]:
-    """Silence would pass for a clean result where the kind is one that has lost an API."""
-    engine = draft.explorer.engine
-    root = draft.variants[0].root if draft.variants else None
-    version = root.get("apiVersion") if isinstance(root, Mapping) else None
-    if not isinstance(version, Opaque) or text_at(version) or not engine.router.is_on(CHART):
-        return []
-    kind = text_at(root, "kind")
-    if not any(engine.router.route(api.api_version, api.kind) for api in engine.book.apis if api.kind == kind):
-        return []
-    message = f"kubefix cannot work out the apiVersion of this {kind}, and so did not check it."
-    return [Remark(CHART, Safety.NOTE, message, "Render it, and pipe the result to `kubefix check -`.", version.start)]
 
 
 def _vanishing(draft: Draft) -> list[Remark]:

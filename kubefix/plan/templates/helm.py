@@ -9,7 +9,13 @@ from kubefix.findings import CHART, Remark, Safety
 from kubefix.plan.model import Outcome, Source, Unreadable, unreadable, unreadable_remark
 from kubefix.plan.templates.chart import VALUES_FILE, Chart
 from kubefix.plan.templates.files import TemplateFile, draft_file, findings_in_definitions
+from kubefix.plan.templates.layout import renders_objects
+from kubefix.plan.templates.overrides import Overrides
+from kubefix.plan.templates.renderings import Address, Rendering
 from kubefix.plan.templates.sharing import new_texts
+from kubefix.plan.templates.subcharts import check_packed
+from kubefix.plan.templates.suffixes import repair_ranges
+from kubefix.plan.templates.unread import fragments
 from kubefix.plan.templates.values import overrides_note, plan_values
 from kubefix.plan.unit import Unit
 from kubefix.syntax.document import ParseError
@@ -24,56 +30,71 @@ _RELEASES = Remark(
     "`helm mapkubeapis` after it.",
     once=True,
 )
-_PACKED = Remark(
-    CHART,
-    Safety.NOTE,
-    "kubefix does not look inside a packed subchart.",
-    "Check it with `helm template CHART | kubefix check -`, and update the dependency if need be.",
-)
 
 
 def plan_chart(engine: Engine, unit: Unit) -> Outcome:
     chart = Chart(unit.details, engine.catalog)
+    before = Rendering(engine, chart)
     outcome = Outcome()
     sources: dict[Path, Source] = {}
     files: list[TemplateFile] = []
+    addresses: list[Address] = []
     for path in unit.files:
         try:
-            if path.suffix == ".tgz":
-                if engine.router.is_on(CHART):
-                    outcome.findings.append(Source(path, b"").finding(_PACKED))
+            if path.suffix == ".tgz" and not _is_template(chart, path):
+                outcome.findings += check_packed(engine, chart, path) if engine.router.is_on(CHART) else []
                 continue
             source = sources[path] = Source.read(path)
-            if _renders_objects(chart, source):
+            if not _is_template(chart, path) or path.name == "NOTES.txt":
+                continue
+            if renders_objects(path, source.text):
                 files.append(draft_file(engine, source, chart.template(path), chart))
-            if _is_template(chart, path):
+                own = {Address(path, "", number): draft for number, draft in enumerate(files[-1].drafts)}
+                before.drafts |= own
+                addresses += own
+            if "apiVersion" in source.text:
                 outcome.findings += findings_in_definitions(engine, source, chart)
+                outcome.findings += map(source.finding, fragments(engine, chart, chart.template(path)))
+                addresses += before.in_definitions(path)
         except Unreadable as error:
             outcome.add(unreadable(path, str(error)))
         except ParseError as error:
             outcome.findings.append(source.finding(unreadable_remark(str(error), error.position)))
-    texts = new_texts(chart, sources, files)
+    outcome.add(_settle(before, addresses, sources, files))
+    fixes = (finding for finding in outcome.findings if finding.fixed)
+    first = next((Path(fix.path) for fix in fixes if _is_template(chart, Path(fix.path))), None)
+    if first and engine.router.is_on(CHART):
+        outcome.findings.append(sources[first].finding(_RELEASES))
+    return outcome
+
+
+def _settle(
+    before: Rendering, addresses: list[Address], sources: dict[Path, Source], files: list[TemplateFile]
+) -> Outcome:
+    """Edits the templates, and then what must follow them. Each step reads the chart as the last one left it."""
+    engine, chart = before.engine, before.chart
+    overrides = Overrides(before, addresses, sources)
+    overrides.doubt_fixes()
+    texts = new_texts(chart, sources, files, overrides.can_follow)
     drafts = [draft for file in files for draft in file.drafts]
     for draft in drafts:
         if draft.is_fixed and draft.changes_body:
             draft.remarks += overrides_note(draft)
-    outcome.findings += (finding for file in files for finding in file.findings())
+    outcome = Outcome([finding for file in files for finding in file.findings()])
+    after = before.edited(texts)
+    ranges, findings = repair_ranges(after, addresses, sources)
+    followed, more = overrides.follow(after)
+    outcome.findings += findings + more
+    texts |= ranges | followed
     for path, source in sources.items():
-        if _is_template(chart, path):
-            outcome.changes += source.change(texts.get(path, source.text))
-        else:
+        if not _is_template(chart, path):
             others = drafts if path != chart.folder / VALUES_FILE else []
-            outcome.add(plan_values(engine, source, texts.get(path, source.text), others))
-    first = next((file.source for file in files if any(draft.is_fixed for draft in file.drafts)), None)
-    if first and engine.router.is_on(CHART):
-        outcome.findings.append(first.finding(_RELEASES))
+            texts[path], findings = plan_values(engine, source, texts.get(path, source.text), others)
+            outcome.findings += findings
+        outcome.changes += source.change(texts.get(path, source.text))
+    outcome.findings += overrides.left(before.edited(texts))
     return outcome
 
 
 def _is_template(chart: Chart, path: Path) -> bool:
     return path.resolve().is_relative_to((chart.folder / "templates").resolve())
-
-
-def _renders_objects(chart: Chart, source: Source) -> bool:
-    is_helper = source.path.name.startswith("_") or source.path.suffix == ".txt"
-    return _is_template(chart, source.path) and not is_helper and "apiVersion" in source.text

@@ -12,6 +12,11 @@ from kubefix.plan.nearby import text_unless_link
 
 CHART_FILE = "Chart.yaml"
 _SOURCE = re.compile(r"templates/.*|(ci/.*|[^/]*values[^/]*)\.ya?ml|charts/[^/]*\.tgz")
+_NESTED_VALUES = re.compile(r"(?!crds/).*values.*\.ya?ml")
+_READS_FILES = re.compile(r'\{\{-?\s*(?P<code>[^{}]*?\.Files\.\w+ +"(?P<pattern>[^"]+)"[^{}]*)\}\}')
+_HOLDS_DATA = re.compile(r"(?m)^kind: *\W?(ConfigMap|Secret)")
+_PRINTS = re.compile(r"(?m)^ *[^\s{#]|\{\{-?\s*+(?!(range|with|if|else|end)\b|\$\w+ *:?=|/\*|-)")
+_OPENS = re.compile(r"(range|with|if)\b|\$\w+ *:?=")
 
 
 class Charts(NamedTuple):
@@ -23,7 +28,7 @@ class Charts(NamedTuple):
 
 def find_charts(files: Iterable[Path]) -> Charts:
     charts = Charts(defaultdict(list), [])
-    read_by = cache(lambda chart: list(_read_as_data(chart)))
+    read_by = cache(lambda chart: list(_read_files(chart)))
 
     @cache
     def home(folder: Path) -> tuple[Path, str] | None:
@@ -41,12 +46,25 @@ def find_charts(files: Iterable[Path]) -> Charts:
             chart, name = found[0], found[1] + path.name
             if _SOURCE.fullmatch(name):
                 charts.sources[chart].append(path)
-            elif any(fnmatch(name, pattern) for pattern in read_by(chart)):
-                charts.payloads.append(path)
+            elif uses := {is_data for pattern, is_data in read_by(chart) if fnmatch(name, pattern)}:
+                charts.payloads.extend([path] if all(uses) else [])
+            elif _NESTED_VALUES.fullmatch(name) and not re.search(r"(?m)^kind:", text_unless_link(path)):
+                charts.sources[chart].append(path)
     return charts
 
 
-def _read_as_data(chart: Path) -> Iterator[str]:
+def renders_objects(path: Path, text: str) -> bool:
+    """For a file under `templates/`."""
+    return not path.name.startswith("_") and path.name != "NOTES.txt" and "apiVersion" in text
+
+
+def _read_files(chart: Path) -> Iterator[tuple[str, bool]]:
+    """Each pattern that a template gives to `.Files`, and whether the files become data rather than manifests."""
     for text in map(text_unless_link, (chart / "templates").rglob("*.y*ml")):
-        if re.search(r"kind: *(ConfigMap|Secret)", text):
-            yield from re.findall(r'\.Files\.\w+ +"([^"]+)"', text)
+        documents = re.split(r"(?m)^---", text) if ".Files" in text else []
+        for index, document in enumerate(documents):
+            for use in _READS_FILES.finditer(document):
+                # A loop may start above the marker of the documents that it gives.
+                is_above = _OPENS.match(use["code"]) and not _PRINTS.search(document, use.end())
+                home = "".join(documents[index + 1 : index + 2]) if is_above else document
+                yield use["pattern"], _HOLDS_DATA.search(home or document) is not None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -28,8 +29,13 @@ from kubefix.syntax.yaml.document import document_spans
 from kubefix.tree.nodes import Node, text_at
 
 
-def new_texts(chart: Chart, sources: dict[Path, Source], files: list[TemplateFile]) -> dict[Path, str]:
-    """A computed apiVersion changes where it is defined if that suits all its users, or else becomes a literal."""
+def new_texts(
+    chart: Chart, sources: dict[Path, Source], files: list[TemplateFile], can_follow: Callable[[Chart], bool]
+) -> dict[Path, str]:
+    """A computed apiVersion changes where it is defined if that suits all its users, or else becomes a literal.
+
+    `can_follow` tells whether the other values files can follow an edited chart.
+    """
     drafts = [(file.source.path, draft) for file in files for draft in file.drafts]
     values = _agreed_values(chart, sources, [draft for _, draft in drafts])
     definitions = Definitions()
@@ -46,7 +52,8 @@ def new_texts(chart: Chart, sources: dict[Path, Source], files: list[TemplateFil
         texts = _texts(chart, files, values, definitions)
         if not literals and not any(definitions.edits.values()):
             return texts
-        if texts.keys() <= sources.keys() and _still_holds(Chart(chart.folder, chart.catalog, texts), files):
+        after = chart.edited(texts)
+        if texts.keys() <= sources.keys() and _still_holds(after, files) and can_follow(after):
             return texts
     for draft, literal in literals:
         draft.edits.append(literal)

@@ -42,6 +42,11 @@ def changed_samples(variant: Variant) -> Iterator[tuple[Opaque, Node]]:
             pending += (e.value for e in node.entries if not (node is variant.root and e.key == "apiVersion"))
 
 
+def only_adds(old: object, new: object) -> bool:
+    """Whether a map gains defaults and no more. The template then writes them, and the values stay."""
+    return isinstance(old, dict) and isinstance(new, dict) and all(new.get(key) == old[key] for key in old)
+
+
 def carry_out(sampler: Sampler, variants: list[Variant]) -> Supplied:
     supplied = Supplied()
     for variant in variants:
@@ -54,7 +59,7 @@ def carry_out(sampler: Sampler, variants: list[Variant]) -> Supplied:
             if path is None or sampler.chart is None:
                 raise Unwritable("what a named template or an expression prints here must change too")
             old, new = plain(before.sample) or {}, plain(after)
-            if isinstance(old, dict) and isinstance(new, dict) and all(new.get(key) == old[key] for key in old):
+            if only_adds(old, new):
                 _pin(sampler, sampler.mask.holes_in(start, end)[0], path, old, new, supplied)
             elif sampler.chart.value(path) is None:
                 raise Unwritable(f"the value {'.'.join(path)} must change too, and values.yaml does not set it")

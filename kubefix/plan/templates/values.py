@@ -6,17 +6,17 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from kubefix.engine.engine import Engine
-from kubefix.findings import CHART, Remark, Safety, Severity
+from kubefix.findings import CHART, Finding, Remark, Safety, Severity
 from kubefix.plan.documents import rewrite_document
-from kubefix.plan.model import Outcome, Source, unreadable_remark
+from kubefix.plan.model import Source, unreadable_remark
 from kubefix.plan.templates.document import Draft
 from kubefix.plan.templates.nested import map_nested, rewrite_strings
-from kubefix.plan.templates.supplied import changed_samples
+from kubefix.plan.templates.supplied import changed_samples, only_adds
 from kubefix.syntax.document import ParseError, Unwritable, verified_text
 from kubefix.syntax.template.scopes import ValuePath
 from kubefix.syntax.text import Edit, apply_edits
 from kubefix.syntax.yaml.document import YamlDocument, read_yaml
-from kubefix.tree.nodes import Mapping, Node, Sequence
+from kubefix.tree.nodes import Collection, Mapping, Node, Sequence, plain
 from kubefix.tree.paths import first
 
 
@@ -30,8 +30,8 @@ def with_values(text: str, values: dict[ValuePath, Node], document: YamlDocument
     return apply_edits(text, [Edit(document.start, document.start + len(document.text), verified_text(document, root))])
 
 
-def _value_uses(draft: Draft) -> dict[int, ValuePath]:
-    """The lists that a document takes whole from the chart's values, by where the expression starts."""
+def value_uses(draft: Draft) -> dict[int, ValuePath]:
+    """The lists and maps that a document takes whole from the chart's values, by where the expression starts."""
     explorer = draft.explorer
     spans = {(explorer.start + e.start, explorer.start + e.end) for v in draft.variants for e in v.view.expressions}
     paths = {
@@ -47,7 +47,7 @@ def overrides_note(draft: Draft) -> list[Remark]:
     explorer, chart = draft.explorer, draft.explorer.sampler.chart
     if chart is None or not explorer.engine.router.is_on(CHART):
         return []
-    for start, path in _value_uses(draft).items():
+    for start, path in value_uses(draft).items():
         variant = draft.variant_at(start)
         if variant is None or not isinstance(chart.value(path), Sequence):
             continue
@@ -63,19 +63,19 @@ def _converted_overrides(document: YamlDocument, draft: Draft) -> Iterator[tuple
     is_refused = any(remark.is_left and remark.severity is Severity.REMOVED for remark in draft.remarks)
     if is_refused or any(variant.is_left for variant in draft.variants):
         return
-    for start, path in _value_uses(draft).items():
+    for start, path in value_uses(draft).items():
         entry, default = first(document.root, path, lenient=True), draft.variant_at(start)
-        if entry is None or default is None or not isinstance(entry.value, Sequence):
+        if entry is None or default is None or not isinstance(entry.value, Collection):
             continue
         variant = draft.explorer.variant(default.view.choices, {start: entry.value})
         fix = next((remark for remark in variant.remarks if remark.fixed), None)
         for before, after in changed_samples(variant):
-            if fix and before.sample is entry.value:
+            if fix and before.sample is entry.value and not only_adds(plain(entry.value), plain(after)):
                 message = f"The value {'.'.join(path)} has the shape of an older API than the template that takes it."
                 yield path, (after, replace(fix, message=message, position=entry.start, subject=""))
 
 
-def plan_values(engine: Engine, source: Source, text: str, drafts: list[Draft]) -> Outcome:
+def plan_values(engine: Engine, source: Source, text: str, drafts: list[Draft]) -> tuple[str, list[Finding]]:
     """`text` is the file with what the chart's templates needed. `drafts` are those to hold its values against."""
     current = Source(source.path, source.encoding.encode(text))
     findings, edits = [], []
@@ -98,8 +98,8 @@ def plan_values(engine: Engine, source: Source, text: str, drafts: list[Draft]) 
             findings += [current.finding(remark, start) for remark in remarks] + rewrite.findings(current)
             edits.append(Edit(start, end, rewrite.text))
     except ParseError as error:
-        return Outcome([source.finding(unreadable_remark(str(error), error.position))])
-    return Outcome(findings, source.change(apply_edits(text, edits)))
+        return source.text, [source.finding(unreadable_remark(str(error), error.position))]
+    return apply_edits(text, edits), findings
 
 
 def _with_value(root: Node, path: ValuePath, value: Node) -> Node:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar
@@ -29,6 +30,8 @@ class Trace:
     values: bool = False
     definitions: set[str] = field(default_factory=set)
     paths: list[ValuePath] = field(default_factory=list)  # under .Values
+    keys: set[str] = field(default_factory=set)  # each word that may have been looked up, by whatever way
+    suffixed: set[Expression] = field(default_factory=set)  # what gave `semverCompare` the cluster's suffix
 
 
 class Evaluator:
@@ -39,9 +42,12 @@ class Evaluator:
         definitions: dict[str, tuple[Template, Block]],
         release: tuple[int, int],
         serves: Callable[[str], bool | None],
+        suffix: str = "",
     ) -> None:
-        version = f"v{release[0]}.{release[1]}.0"
-        kubernetes = {"Major": str(release[0]), "Minor": str(release[1]), "Version": version, "GitVersion": version}
+        """A cluster whose version has a `suffix`, such as `-eks-1`, also ends its minor version with a plus."""
+        version, minor = f"v{release[0]}.{release[1]}.0{suffix}", f"{release[1]}{'+' if suffix else ''}"
+        kubernetes = {"Major": str(release[0]), "Minor": minor, "Version": version, "GitVersion": version}
+        self._suffix = suffix
         self.root = {
             "Values": values,
             "Chart": {key[:1].upper() + key[1:]: value for key, value in chart.items()},
@@ -81,6 +87,18 @@ class Evaluator:
         except Unknown:
             return None
         return answer if self.trace.cluster else None
+
+    def traced(self, template: Template, actions: Iterable[Action]) -> Trace:
+        """All that some actions rest on, as far as they can be followed."""
+        whole = Trace()
+        for action in actions:
+            with suppress(Unknown):
+                self.value(template, action)
+            whole.values |= self.trace.values
+            whole.definitions |= self.trace.definitions
+            whole.keys |= self.trace.keys
+            whole.suffixed |= self.trace.suffixed
+        return whole
 
     def _start(self, template: Template, action: Action) -> Scope:
         if template not in self._walked:
@@ -194,6 +212,7 @@ class Evaluator:
         if self._steps > _MAX_STEPS:
             raise Unknown
         if isinstance(expression, Literal):
+            self.trace.keys.add(str(expression.value))
             return expression.value
         if isinstance(expression, Field):
             return self._field(expression, scope)
@@ -210,6 +229,8 @@ class Evaluator:
         if name in ("include", "template", "tpl") and arguments and isinstance(arguments[0], str):
             render = self._tpl if name == "tpl" else self._include
             return render(arguments[0], arguments[-1] if len(arguments) > 1 else None)
+        if name == "semverCompare" and self._suffix and arguments and self._suffix in str(arguments[-1]):
+            self.trace.suffixed.add(expression.arguments[-1])
         function = FUNCTIONS.get(name) if isinstance(name, str) else self._field(name, scope)
         if not function or UNKNOWN_TEXT in arguments:
             raise Unknown
@@ -223,9 +244,15 @@ class Evaluator:
         return result
 
     def _field(self, field: Field, scope: Scope) -> Any:
-        base = field.base
-        value = scope.get(base, Lazy(_unknown)).get() if isinstance(base, str) else self._value(base, scope)
-        for name in field.names:
+        value: Any
+        base, names = field.base, field.names
+        self.trace.keys.update(names)
+        if "Capabilities" in names and "Values" not in names:
+            # However a named template is handed them, they are the cluster's.
+            value, names = self.root, names[names.index("Capabilities") :]
+        else:
+            value = scope.get(base, Lazy(_unknown)).get() if isinstance(base, str) else self._value(base, scope)
+        for name in names:
             if value is self.root:
                 self.trace.cluster |= name == "Capabilities"
                 self.trace.values |= name == "Values"

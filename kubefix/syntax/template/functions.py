@@ -9,7 +9,7 @@ from typing import Any
 from kubefix.syntax.template.expressions import Unknown
 from kubefix.syntax.yaml.scalars import spell
 
-_VERSION = r"v?(\d+|[xX*])(?:\.(\d+|[xX*]))?(?:\.(\d+|[xX*]))?(?:[-+][\w.+-]*)?"
+_VERSION = r"v?(\d+|[xX*])(?:\.(\d+|[xX*]))?(?:\.(\d+|[xX*]))?(-\w[\w.-]*)?(?:\+[\w.-]*)?"
 _CONSTRAINT = re.compile(rf"(>=|<=|=>|=<|!=|~>|[<>=~^]?)\s*{_VERSION}")
 _COMPARISONS = {
     ">=": operator.ge,
@@ -56,14 +56,26 @@ def semver_compare(constraints: str, version: str) -> bool:
     found = re.fullmatch(_VERSION, version)
     if found is None:
         raise Unknown
-    actual = tuple(int(part or 0) for part in found.groups())
+    actual = tuple(int(part or 0) for part in found.groups()[:3])
     ranges = [re.sub(r"(\S+)\s+-\s+(\S+)", r">=\1,<=\2", part) for part in constraints.split("||")]
-    return any(all(_satisfies(actual, match) for match in _CONSTRAINT.finditer(each)) for each in ranges)
+    # A pre-release fails each bound that is none itself. Only recent releases of Helm let one bound speak for all.
+    bounds = (_CONSTRAINT.finditer(each) for each in ranges)
+    return any(all((bound[5] or not found[4]) and _satisfies(actual, bound) for bound in each) for each in bounds)
+
+
+def with_pre_releases(constraints: str) -> str:
+    """Adds `-0` to each bound for which that changes no answer about a plain version."""
+
+    def widened(bound: re.Match[str]) -> str:
+        is_alike = bound[1] in (">=", "=>", "<", "^", "~", "~>") or not (bound[1] == "!=" or (bound[4] or "").isdigit())
+        return bound[0] + "-0" * (is_alike and not bound[5] and "+" not in bound[0])
+
+    return _CONSTRAINT.sub(widened, constraints)
 
 
 def _satisfies(actual: tuple[int, ...], constraint: re.Match[str]) -> bool:
     """A bound with parts left out stands for all the versions that start like it."""
-    sign, *parts = constraint.groups()
+    sign, *parts, _ = constraint.groups()
     bound = tuple(int(part) for part in parts if part and part.isdigit())
     head = actual[: len(bound)]
     if sign in ("^", "~", "~>"):
