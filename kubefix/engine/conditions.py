@@ -8,8 +8,9 @@ from typing import Any
 from kubefix.catalog.apis import parse_release
 from kubefix.engine.scope import Scope
 from kubefix.rulebook.model import Condition
-from kubefix.tree.nodes import Collection, Mapping, Node, Opaque, Scalar, Sequence, plain, same
-from kubefix.tree.paths import Glob, Items, Path, Uncertain, first, parse_path, select
+from kubefix.tree.nodes import NOWHERE, Collection, Mapping, Node, Opaque, Scalar, Sequence, is_text, plain, same
+from kubefix.tree.paths import Glob, Items, Path, Uncertain, first, is_passed_over, parse_path, select
+from kubefix.tree.placeholders import TOKEN
 
 ROOT = "$."
 _TYPES = {"integer": int, "string": str, "boolean": bool}
@@ -57,7 +58,8 @@ def _fails(part: tuple[str, Any], node: Node, scope: Scope) -> bool:
         return not _passes(test, Scalar(scope.variable(text[1:])), node, scope)
     start = scope.root if text[0] == "$" else node
     items, rest = _at_last_wildcard(text)
-    parents = (entry.value for entry in select(start, items)) if items else (start,)
+    found = (entry.value for entry in select(start, items))
+    parents = (each for each in found if not (rest and is_passed_over(items[-1], each))) if items else (start,)
     return not _any(_passes_under, parents, rest, test, node, scope)
 
 
@@ -78,7 +80,10 @@ def _passes(test: Any, found: Node | None, node: Node, scope: Scope) -> bool:
         choices = test if isinstance(test, list) else [test]
         if all(choice in (None, "") for choice in choices) and isinstance(found, Scalar):
             return found.value in choices  # a placeholder stands for something
-        value = plain(_known(found, test))
+        if isinstance(found, Scalar) and isinstance(found.value, str) and found.value in choices:
+            return True
+        takes_text = any(isinstance(choice, str) for choice in choices)
+        value = plain(_known(found, test, scope, takes_text))
         return any(type(value) is type(choice) and value == choice for choice in choices)
     return all(_check(name, argument, found, node, scope) for name, argument in test.items())
 
@@ -89,14 +94,19 @@ def _check(name: str, argument: Any, found: Node | None, node: Node, scope: Scop
         case "not":
             return not _passes(argument, found, node, scope)
         case "is":
-            return _is(argument, found)
+            return _is(argument, found, scope)
         case "mentions":  # looks at an expression's text too
             return found is not None and re.search(argument, str(plain(found))) is not None
         case "matches":
-            value = found.value if isinstance(found, Scalar) else plain(_known(found, test))
+            if isinstance(found, Scalar) and isinstance(found.value, str):
+                written = re.sub(TOKEN, "\0", found.value) if found.is_placeholder else found.value
+                is_match = re.search(argument, written) is not None
+                if is_match or found.start == NOWHERE:  # such as a key
+                    return is_match
+            value = plain(_known(found, test, scope))
             return isinstance(value, str) and re.search(argument, value) is not None
         case "at-least":
-            value = plain(_known(found, test))
+            value = plain(_known(found, test, scope, takes_text=isinstance(argument, str)))
             if isinstance(argument, str):
                 release, least = parse_release(str(value)), parse_release(argument)
                 return release is not None and least is not None and release >= least
@@ -104,7 +114,7 @@ def _check(name: str, argument: Any, found: Node | None, node: Node, scope: Scop
         case "same-as":
             other = first(scope.root if argument.startswith(ROOT) else node, parse_path(argument.removeprefix(ROOT)))
             return found is not None and other is not None and same(found, other.value)
-    known = _known(found, test)
+    known = _known(found, test, scope, takes_text=False)
     items = [entry.value for entry in known.entries] if isinstance(known, Collection) else []
     match name:
         case "longer-than":
@@ -117,25 +127,25 @@ def _check(name: str, argument: Any, found: Node | None, node: Node, scope: Scop
     raise KeyError(name)
 
 
-def _is(what: str, found: Node | None) -> bool:
+def _is(what: str, found: Node | None, scope: Scope) -> bool:
     if what in ("present", "absent"):
         found = found.sample or found if isinstance(found, Opaque) else found
         return (found is None or (isinstance(found, Scalar) and found.value is None)) == (what == "absent")
     if what == "set":
         return not takes_default(found)
     if what == "literal":
-        return isinstance(found, Scalar) and not found.is_placeholder
+        return isinstance(found, Scalar) and not scope.is_placeholder(found)
     if what == "empty":
-        return is_unset(found if isinstance(found, Scalar) else _known(found, {"is": what}))
-    known = _known(found, {"is": what})
+        return is_unset(found if isinstance(found, Scalar) else _known(found, {"is": what}, scope))
+    known = _known(found, {"is": what}, scope)
     if what in _TYPES:
         return isinstance(known, Scalar) and type(known.value) is _TYPES[what]
     return isinstance(known, {"mapping": Mapping, "list": Sequence}[what])
 
 
-def _known(node: Node | None, test: Any) -> Node | None:
-    if isinstance(node, Opaque) and node.sample is not None:
-        return node.sample
-    if isinstance(node, Opaque) or (isinstance(node, Scalar) and node.is_placeholder):
+def _known(node: Node | None, test: Any, scope: Scope, takes_text: bool = True) -> Node | None:
+    value = node.sample or node if isinstance(node, Opaque) else node
+    is_misplaced = not takes_text and is_text(node)
+    if node and (isinstance(value, Opaque) or is_misplaced or scope.is_placeholder(value)):
         raise Uncertain(node, test)
-    return node
+    return value

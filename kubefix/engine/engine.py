@@ -10,7 +10,9 @@ from typing import Self
 from kubefix.catalog.apis import Release, group_of, parse_release
 from kubefix.catalog.catalog import Catalog
 from kubefix.catalog.local import LocalCrds
+from kubefix.engine.accepted import refused_values
 from kubefix.engine.conditions import holds
+from kubefix.engine.immutable import guard_immutable
 from kubefix.engine.naming import Naming, Verdict, applies_to
 from kubefix.engine.objects import api_of, position_of, renamed
 from kubefix.engine.respelling import route_from_typo
@@ -20,7 +22,7 @@ from kubefix.engine.verbs import run_steps
 from kubefix.findings import Remark, Safety, Severity
 from kubefix.rulebook.model import Condition, Rule, Rulebook
 from kubefix.settings import Settings
-from kubefix.tree.nodes import Mapping, text_at
+from kubefix.tree.nodes import Mapping, Opaque, Scalar, text_at
 from kubefix.tree.paths import Uncertain
 
 
@@ -189,6 +191,8 @@ class Engine:
 
     def _run(self, node: Mapping, scope: Scope, headline: Remark) -> Migration:
         """Runs a rule's steps, and folds what they say into one finding and its notes."""
+        if scope.rule.sources and scope.rule.steps:
+            scope = replace(scope, refused=refused_values(node))
         try:
             changed = run_steps(scope.rule.steps, node, scope)
         except Manual as manual:
@@ -196,6 +200,8 @@ class Engine:
         except Uncertain as doubt:
             return Migration(node, (_because(headline, Safety.MANUAL, [_hidden(doubt, scope)]),), doubt=doubt)
         assert isinstance(changed, Mapping)
+        if changed is not node and not scope.rule.sources:
+            guard_immutable(node, changed, scope)
         notes = tuple(remark for remark in scope.remarks if remark.safety is Safety.NOTE)
         risks = [remark for remark in scope.remarks if remark.safety is Safety.UNSAFE]
         found = [remark for remark in scope.remarks if remark.safety is Safety.SAFE]
@@ -223,10 +229,13 @@ def _because(headline: Remark, safety: Safety, causes: list[Remark]) -> Remark:
 
 
 def _hidden(doubt: Uncertain, scope: Scope) -> Remark:
+    is_spelled = isinstance(doubt.node, Opaque) or (isinstance(doubt.node, Scalar) and doubt.node.is_placeholder)
     return Remark(
         scope.rule.id,
         Safety.MANUAL,
-        "The conversion depends on what this expression or placeholder gives.",
+        "The conversion depends on what this expression or placeholder gives."
+        if is_spelled
+        else "The conversion depends on this value, which the API would refuse, so it counts as a placeholder.",
         f"Write the value out and run kubefix again, or convert by hand: see `kubefix rules show {scope.rule.id}`.",
         doubt.node.start if scope.root.start <= doubt.node.start <= scope.root.end else scope.position,
     )

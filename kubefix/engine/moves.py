@@ -5,7 +5,7 @@ from typing import Any
 from kubefix.engine.conditions import is_unset
 from kubefix.engine.scope import Scope
 from kubefix.rulebook.model import as_tuple
-from kubefix.tree.nodes import Entry, Mapping, Node, Opaque, Scalar, Sequence, duplicate, same, text_at
+from kubefix.tree.nodes import Entry, Mapping, Node, Opaque, Scalar, Sequence, duplicate, is_text, same, text_at
 from kubefix.tree.paths import (
     Items,
     Path,
@@ -126,7 +126,7 @@ def _join(node: Node, path: Path, source: Entry, side: str, place: Place) -> Nod
 
 def rename(node: Node, scope: Scope, names: dict[str, str]) -> Node:
     """Gives keys of a mapping new names where they stand, whatever expressions stand beside them."""
-    if isinstance(node, Opaque):
+    if isinstance(node, Opaque) or is_text(node):
         raise Uncertain(node)
     if not isinstance(node, Mapping):
         return node

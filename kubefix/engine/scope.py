@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NoReturn
 from kubefix.findings import Remark, Safety
 from kubefix.rulebook.model import Rule
 from kubefix.settings import PinDefaults
-from kubefix.tree.nodes import Mapping, Node, Value
+from kubefix.tree.nodes import Mapping, Node, Scalar, Value
 
 if TYPE_CHECKING:
     from kubefix.engine.routes import Router
@@ -35,6 +35,7 @@ class Scope:
     position: int = 0
     is_sampled: bool = False  # inside an expression's sample, whose offsets mean nothing here
     key: str = ""  # of the entry that `each` is at
+    refused: frozenset[Node] = frozenset()  # the values that the object's API would not take
     remarks: list[Remark] = field(default_factory=list)
 
     def at(self, position: int, key: str, is_sampled: bool) -> Scope:
@@ -42,6 +43,10 @@ class Scope:
         inner = object.__new__(Scope)
         vars(inner).update(vars(self), position=position, key=key, is_sampled=is_sampled)
         return inner
+
+    def is_placeholder(self, node: Node | None) -> bool:
+        """Whether another tool must fill this in first."""
+        return node in self.refused or (isinstance(node, Scalar) and node.is_placeholder)
 
     def variable(self, name: str) -> Value:
         """What a condition finds at `$name`."""

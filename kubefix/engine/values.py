@@ -9,7 +9,19 @@ from kubefix.engine.conditions import ROOT, is_unset, takes_default
 from kubefix.engine.moves import placed
 from kubefix.engine.scope import Scope
 from kubefix.settings import PinDefaults
-from kubefix.tree.nodes import Collection, Entry, Node, Opaque, Scalar, Sequence, build, duplicate, entries_of, plain
+from kubefix.tree.nodes import (
+    Collection,
+    Entry,
+    Node,
+    Opaque,
+    Scalar,
+    Sequence,
+    build,
+    duplicate,
+    entries_of,
+    is_text,
+    plain,
+)
 from kubefix.tree.paths import Sampled, Uncertain, first, parse_path, put, update
 
 
@@ -67,7 +79,7 @@ def add(node: Node, scope: Scope, argument: dict[str, Any]) -> Node:
     path, value = parse_path(argument["path"]), _value(node, scope, argument)
     existing = first(node, path)
     items = existing.value if existing and not is_unset(existing.value) else Sequence()
-    if isinstance(items, Opaque):
+    if isinstance(items, Opaque) or is_text(items):
         raise Uncertain(items)
     if value is None or not isinstance(items, Sequence) or plain(value) in plain(items):
         return node
@@ -82,6 +94,8 @@ def _edit_scalars(node: Node, scope: Scope, argument: dict[str, Any], edit: Call
         if isinstance(old, Opaque) and not scope.is_lenient:
             raise Uncertain(old)
         if not isinstance(old, Scalar) or (new := edit(old.value)) == old.value:
+            if scope.is_placeholder(old) and not scope.is_lenient:
+                raise Uncertain(entry.value)
             return entry
         return entry.with_value(entry.value.with_sample(build(new)) if isinstance(entry.value, Opaque) else build(new))
 

@@ -15,6 +15,7 @@ from kubefix.syntax.text import Edit, apply_edits
 from kubefix.syntax.yaml.document import YamlDocument, document_spans, read_json, read_yaml
 
 _JSON_START = re.compile(r'\s*\{\s*"')
+_HASHED_LINE = re.compile(r"\n *#\{[\w.]+\}#?[ \t]*\r?(?:\n|\Z)")
 _API_VERSION_KEY = re.compile(r"\bapiVersion\b")
 
 
@@ -84,8 +85,8 @@ def plan_manifest(engine: Engine, source: Source, shelf: Shelf) -> Outcome:
         return Outcome()
     dialect = dialect_of(source.text)
     try:
-        # A ytt template is valid YAML, but its comments are code.
-        if dialect is not Dialect.YTT:
+        # These may be valid YAML, but their comments are code.
+        if dialect is not Dialect.YTT and not (dialect is Dialect.PLACEHOLDERS and _HASHED_LINE.search(source.text)):
             return finish(engine, source, rewrite_documents(engine, source), shelf)
     except ParseError as error:
         if dialect is None:

@@ -6,13 +6,13 @@ tells what changed by identity, and each changed node remembers the parsed one t
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
-from typing import Any, Self, TypeAlias
+from typing import Any, Self, TypeAlias, TypeGuard
+
+from kubefix.tree.placeholders import has_placeholder
 
 NOWHERE = -1
 Value: TypeAlias = str | int | float | bool | None
-_PLACEHOLDER = re.compile(r"\$[{(]|\{\{|\{%|^\$[A-Za-z_]\w*$")
 
 
 class Scalar:
@@ -26,7 +26,7 @@ class Scalar:
     @property
     def is_placeholder(self) -> bool:
         """Whether another tool fills this in first, as with `${PORT}`."""
-        return isinstance(self.value, str) and _PLACEHOLDER.search(self.value) is not None
+        return isinstance(self.value, str) and has_placeholder(self.value)
 
 
 class Opaque:
@@ -154,6 +154,11 @@ Node: TypeAlias = Mapping | Sequence | Scalar | Opaque
 def entries_of(node: Node | None) -> tuple[Entry, ...]:
     """Empty for anything but a collection."""
     return node.entries if isinstance(node, Collection) else ()
+
+
+def is_text(node: Node | None) -> TypeGuard[Scalar]:
+    """Where a mapping, a list or a number must be, any text is a placeholder."""
+    return isinstance(node, Scalar) and isinstance(node.value, str) and node.value != ""
 
 
 def text_at(node: Node | None, *keys: str) -> str | None:

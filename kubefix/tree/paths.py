@@ -9,7 +9,7 @@ from fnmatch import fnmatchcase
 from functools import cache
 from typing import TypeAlias
 
-from kubefix.tree.nodes import SPREAD, Collection, Entry, Mapping, Node, Opaque, Scalar, Sequence
+from kubefix.tree.nodes import SPREAD, Collection, Entry, Mapping, Node, Opaque, Scalar, Sequence, is_text
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ _SEGMENT = re.compile(r'(?:^|\.)(?:"([^"]*)"|([^.\[\]"\s]+))|\[(\d*)\]')
 class Uncertain(Exception):
     """The answer depends on an expression. `test` is what was asked of its value, if anything."""
 
-    def __init__(self, node: Opaque | Scalar, test: object = None) -> None:
+    def __init__(self, node: Node, test: object = None) -> None:
         self.node = node
         self.test = test
 
@@ -84,6 +84,11 @@ def _reached(node: Collection, segment: Segment) -> list[Entry]:
     return reached
 
 
+def is_passed_over(segment: Segment, value: Node) -> bool:
+    """A wildcard on the way to deeper fields also meets fields that rightly hold text."""
+    return isinstance(segment, Glob) and isinstance(value, Scalar) and not value.is_placeholder
+
+
 def select(node: Node, path: Path, lenient: bool = False) -> Iterator[Entry]:
     """The entries at a path. An expression in the way raises `Uncertain`, unless `lenient`."""
     if not path:
@@ -94,7 +99,7 @@ def select(node: Node, path: Path, lenient: bool = False) -> Iterator[Entry]:
         elif not lenient:
             raise Uncertain(node)
     elif isinstance(node, Scalar):
-        if node.is_placeholder and not lenient:
+        if is_text(node) and not lenient:
             raise Uncertain(node)
     else:
         for entry in _reached(node, path[0]):
@@ -102,7 +107,7 @@ def select(node: Node, path: Path, lenient: bool = False) -> Iterator[Entry]:
                 yield from select(entry.value, path, lenient)
             elif len(path) == 1:
                 yield entry
-            else:
+            elif not is_passed_over(path[0], entry.value):
                 yield from select(entry.value, path[1:], lenient)
 
 
@@ -140,7 +145,7 @@ def update(node: Node, path: Path, change: Callable[[Entry], Entry | None], leni
             replaced[entry] = entry.with_value(update(entry.value, path, change, lenient))
         elif len(path) == 1:
             replaced[entry] = change(entry)
-        else:
+        elif not is_passed_over(path[0], entry.value):
             replaced[entry] = entry.with_value(update(entry.value, path[1:], change, lenient))
     if all(new is old for old, new in replaced.items()):
         return node
@@ -180,7 +185,7 @@ def put(node: Node, path: Path, entry: Entry, place: Place = at_end) -> Node:
     """
     if isinstance(node, Opaque) and node.sample is not None:
         return node.with_sample(put(node.sample, path, entry, place))
-    if isinstance(node, Opaque) or (isinstance(node, Scalar) and node.is_placeholder):
+    if isinstance(node, Opaque) or is_text(node):
         raise Uncertain(node)
     step, rest = path[0], path[1:]
     key = step if isinstance(step, str) else None

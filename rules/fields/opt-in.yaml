@@ -59,8 +59,6 @@ rules:
           - map: {path: "allowedTopologies[].matchLabelExpressions[].key", values: *topology}
           - each: spec.nodeAffinity.required.nodeSelectorTerms[]
             steps: [*keys]
-            then:
-              - unsafe: {say: Older releases refuse this change in a volume that exists., next: Try it with --dry-run=server.}
         then:
           - unsafe:
               say: The nodes have the new labels only if their cloud provider or their owner sets them.
@@ -372,10 +370,12 @@ rules:
         steps:
           # The annotation wins over the field.
           - drop: spec.storageClassName
+            then:
+              - if: {kind: PersistentVolumeClaim}
+                unsafe:
+                  say: The claim has the field too, so a server refuses this change where the claim exists.
+                  next: Make it when you next replace the claim.
           - move: {from: 'metadata.annotations."volume.beta.kubernetes.io/storage-class"', to: spec.storageClassName}
-          - note:
-              say: Older releases refuse this change in a claim that exists.
-              next: Try it with `kubectl apply --dry-run=server`.
       - each: spec.volumeClaimTemplates[].metadata.annotations."volume.beta.kubernetes.io/storage-class"
         steps:
           - note:

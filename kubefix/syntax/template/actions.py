@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from kubefix.syntax.document import ParseError
+from kubefix.tree.placeholders import TOKEN
 
 
 class Dialect(Enum):
@@ -13,6 +14,7 @@ class Dialect(Enum):
     JINJA = auto()
     TERRAFORM = auto()
     YTT = auto()
+    PLACEHOLDERS = auto()  # of any tool that only substitutes
 
 
 class Does(Enum):
@@ -38,6 +40,9 @@ _GO_SILENT = re.compile(r"/\*|\$\w*\s*:?=|(fail|break|continue)\b|$")
 _JINJA_OPENING = re.compile(r"\{[{%#]")
 _TERRAFORM = re.compile(r"(?<![$%])([$%])\{~?((?:[^{}\n]|\{[^{}\n]*+\})*+)\}")
 _YTT = re.compile(r"#@ +([^\r\n]*[^\s])")
+# Alone on its line, a placeholder stands for any number of fields or items.
+_PLACEHOLDER_LINE = rf"(?m)^ *(?!##?\w)({TOKEN}|\$[A-Za-z_]\w*)[ \t]*\r?$"
+_SIGN_ALONE = re.compile(r"\n *+(?:[$%@<(_]|#\{|\{\w|\[\[)")
 
 # What the first word of a statement does, and what a Go template calls that.
 _PYTHON_WORDS = {
@@ -63,10 +68,14 @@ def dialect_of(text: str) -> Dialect | None:
         return Dialect.JINJA
     if "%{" in text and re.search(r"%\{~?\s*(if|for)\b", text):
         return Dialect.TERRAFORM
-    return Dialect.GO if "{{" in text else None
+    if "{{" in text:
+        return Dialect.GO
+    return Dialect.PLACEHOLDERS if _SIGN_ALONE.search(text) and re.search(_PLACEHOLDER_LINE, text) else None
 
 
 def scan(text: str, dialect: Dialect) -> Iterator[Action]:
+    if dialect is Dialect.PLACEHOLDERS:
+        return (Action(*line.span(1), Does.OUTPUT, code=line[1]) for line in re.finditer(_PLACEHOLDER_LINE, text))
     return {Dialect.GO: _go, Dialect.JINJA: _jinja, Dialect.TERRAFORM: _terraform, Dialect.YTT: _ytt}[dialect](text)
 
 

@@ -11,6 +11,7 @@ from kubefix.syntax.text import Edit, apply_edits, indentation, line_start, newl
 from kubefix.syntax.yaml.block import Layout, Piece
 from kubefix.syntax.yaml.lines import Lines
 from kubefix.syntax.yaml.literals import BLOCK_SCALAR
+from kubefix.syntax.yaml.masks import as_json
 from kubefix.syntax.yaml.parse import Parsed
 from kubefix.syntax.yaml.scalars import spell
 from kubefix.syntax.yaml.sharing import as_spelled
@@ -148,6 +149,13 @@ def _documents(text: str, spans: Iterator[tuple[int, int]]) -> Iterator[YamlDocu
 
 
 def _value_spans(text: str) -> Iterator[tuple[int, int]]:
+    try:
+        return iter(list(_strict_spans(text)))
+    except ParseError:
+        return _strict_spans(as_json(text))
+
+
+def _strict_spans(text: str) -> Iterator[tuple[int, int]]:
     decoder = json.JSONDecoder()
     end = 0
     while (space := _SPACE.match(text, end)) and space.end() < len(text):

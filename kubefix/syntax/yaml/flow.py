@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import cached_property
 
 from kubefix.syntax.braces import BraceWriter, Look
 from kubefix.syntax.yaml.literals import HEADER
@@ -31,6 +32,10 @@ class FlowWriter(BraceWriter):
         super().__init__(text, parsed.comments, root)
         self._parsed = parsed
 
+    @cached_property
+    def _flow_starts(self) -> set[int]:
+        return {entry.value.start for entry in self._parsed.flow_entries}
+
     def scalar(self, value: Value, look: Look, replaced: str) -> str:
         properties, old = split_properties(replaced)
         if look.key.startswith('"'):  # kubectl reads a file that starts with a brace as strict JSON
@@ -43,6 +48,8 @@ class FlowWriter(BraceWriter):
     def reused(self, node: Scalar | Opaque, look: Look) -> str:
         text = without_anchor(super().reused(node, look))
         is_quoted = split_properties(text)[1].startswith(("'", '"'))
+        if isinstance(node, Scalar) and node.is_placeholder and node.start in self._flow_starts:
+            return text  # quotes would make a string of what it gives
         if isinstance(node, Scalar) and not is_quoted and (not text or any(sign in text for sign in ",[]{}\n")):
             return self.scalar(node.value, look, "")
         return text

@@ -20,6 +20,7 @@ from ruamel.yaml.events import (
 
 from kubefix.syntax.document import ParseError
 from kubefix.syntax.text import line_start
+from kubefix.syntax.yaml.masks import UNMASK, mask_misread, mask_refused
 from kubefix.syntax.yaml.scalars import resolve
 from kubefix.tree.nodes import SPREAD, Collection, Entry, Mapping, Node, Scalar, Sequence
 
@@ -34,10 +35,6 @@ MERGE = "<<"
 # The parser refuses these characters or takes them for line breaks, and knows no surrogate pairs.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
 _SURROGATE_ESCAPE = re.compile(r"(?<=\\u)[dD](?=[89a-fA-F][0-9a-fA-F]{2})")
-# It also refuses a colon inside a plain scalar between brackets, as in [nginx:1.2], which Kubernetes takes.
-_INNER_COLON = re.compile(r"""(?<![\s"'\]}]):(?=\S)""")
-_COLON_REFUSED = "found unexpected ':'"
-_MASKED_COLON = "\ufdd0"  # a noncharacter
 _HASH = re.compile(r"(?<![^\s,\[\]{}'\"])#")
 _REST_OF_LINE = re.compile(r"[^\r\n]*")
 # An anchor and a tag, with the comments between them and their node.
@@ -59,14 +56,16 @@ class Parsed:
 
     def __init__(self, text: str, earlier_entries: int = 0) -> None:
         self.text = text
+        clean = readable(text)
+        view = mask_misread(clean)
         try:
-            self._read(readable(text), earlier_entries)
+            self._read(view, earlier_entries, is_masked=view != clean)
         except ParseError as error:
-            if _COLON_REFUSED not in str(error):
+            if "limit of" in str(error) or (masked := mask_refused(view)) == view:
                 raise
-            self._read(_INNER_COLON.sub(_MASKED_COLON, readable(text)), earlier_entries, is_masked=True)
+            self._read(masked, earlier_entries, is_masked=True)
 
-    def _read(self, view: str, earlier_entries: int, is_masked: bool = False) -> None:
+    def _read(self, view: str, earlier_entries: int, is_masked: bool) -> None:
         self.entries = earlier_entries + _ENTRIES_PER_DOCUMENT
         self.anchored: set[Node] = set()
         self.in_flow: set[Collection] = set()
@@ -80,7 +79,7 @@ class Parsed:
         self._has_explicit_keys = "? " in view
         self.root: Node = Scalar(None, 0, 0)
         parser = CParser(view)
-        self._next = (lambda: _with_colons(parser.get_event())) if is_masked else parser.get_event
+        self._next = (lambda: _unmasked(parser.get_event())) if is_masked else parser.get_event
         try:
             self._document()
         except MarkedYAMLError as error:
@@ -229,9 +228,9 @@ def _plainly(cause: str, text: str, position: int) -> str:
     return f"{cause}, after a no-break space" if "\xa0" in nearby else cause
 
 
-def _with_colons(event: Any) -> Any:
+def _unmasked(event: Any) -> Any:
     if type(event) is ScalarEvent:
-        event.value = event.value.replace(_MASKED_COLON, ":")
+        event.value = event.value.translate(UNMASK)
     return event
 
 
