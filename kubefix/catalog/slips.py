@@ -4,10 +4,14 @@ import re
 
 from rapidfuzz.distance import OSA, Postfix, Prefix
 
+from kubefix.catalog.listing import Resource
+
 CASE, SLIP, MISTAKE, GUESS = 0.25, 1.0, 1.5, 2.0  # letter case; one key; a label or suffix; no likeness at all
 _PUBLIC_SUFFIXES = {"io", "com", "org", "net", "dev", "sh", "co", "ai", "app", "cloud", "aws", "us", "de", "info"}
 _NOBODYS_LABELS = {"k8s", "x-k8s", "kubernetes", "api", "apis", "crd", "core", "v1", "www", *_PUBLIC_SUFFIXES}
 _KUBERNETES_DOMAIN = re.compile(r"\.(?:k8s|kubernetes)\.io$")
+_CRD_GROUP = re.compile(r"[a-z0-9-]+(?:\.[a-z0-9-]+)+")
+_SHORT = 3
 _LONG = 8  # a word of this length is still recognised after two slips
 # Such a version may well exist in a release that the tables lack.
 PLAUSIBLE_VERSION = re.compile(r"v\d(?:(?:alpha|beta)\d)?|v\d+api\d{8}[a-z]*")
@@ -47,17 +51,33 @@ def group_cost(written: str, real: str) -> float | None:
     return total if total <= 2 * SLIP and len(real) >= 2 * _LONG - 2 else None
 
 
-def foreign_label(written: str, real: str) -> str:
-    """The extra label, if it may be the name of a subproject or a fork."""
-    ours, theirs = written.lower().split("."), real.split(".")
-    extras = (label for index, label in enumerate(ours) if _without(ours, index) == theirs)
-    return next((label for label in extras if label not in _NOBODYS_LABELS and label not in theirs), "")
+def may_be_chosen(written: str, real: Resource) -> bool:
+    """Whether someone may have given a group this name on purpose.
+
+    Projects add, drop and change whole labels when they rename a group or start another. They do not misspell.
+    """
+    ours, theirs = written.split("."), real.group.split(".")
+    if not _CRD_GROUP.fullmatch(written) or not real.group:
+        return False
+    if one_slip(written, real.group) or group_cost(written, real.group) == 2 * SLIP:
+        return len(ours) == len(theirs) and any(map(_is_other_abbreviation, ours[:-2], theirs[:-2]))
+    if ours == theirs[: len(ours)] and ours[-1] not in _PUBLIC_SUFFIXES:  # cut off, and so no domain
+        return False
+    if real.is_built_in:  # in Kubernetes' own domain, only a subproject would use a built-in kind again
+        is_subproject = not {*ours} <= {*theirs, *_NOBODYS_LABELS, f"{real.kind.lower()}s"}
+        return is_subproject or not _KUBERNETES_DOMAIN.search(written)
+    return not _lacks_owner_of_kind(ours, theirs, real.kind)
 
 
-def lacks_owner(written: str, real: str) -> bool:
-    """Whether the label that names the project is gone, so that what is left is another domain."""
-    theirs = real.split(".")
-    return len(theirs) > 2 and theirs[-2] not in _NOBODYS_LABELS and written.split(".") == [*theirs[:-2], theirs[-1]]
+def _is_other_abbreviation(written: str, real: str) -> bool:
+    """One key turns a very short label into another."""
+    return written != real and max(len(written), len(real)) <= _SHORT and real not in _NOBODYS_LABELS
+
+
+def _lacks_owner_of_kind(written: list[str], real: list[str], kind: str) -> bool:
+    """The kind names its owner, and the group has lost that name: what is left is a domain that is not the owner's."""
+    owner = real[-2].replace("-", "") if len(real) > 2 else ""
+    return written == [*real[:-2], real[-1]] and bool(owner) and owner in kind.lower() and owner != kind.lower()
 
 
 def _lacks_labels(written: list[str], real: list[str]) -> bool:

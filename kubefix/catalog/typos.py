@@ -15,9 +15,8 @@ from kubefix.catalog.slips import (
     MISTAKE,
     PLAUSIBLE_VERSION,
     SLIP,
-    foreign_label,
     group_cost,
-    lacks_owner,
+    may_be_chosen,
     one_slip,
     word_cost,
 )
@@ -191,12 +190,9 @@ def _misplaced_slash(names: Names, api_version: str, kind: str) -> Iterator[Cand
 def _doubted(names: Names, group: str, candidate: Candidate) -> Candidate:
     """Says where the written group may be a real one that no table has, or a typo of one whose kinds are unknown."""
     real, kind = candidate.resource.group, candidate.kind
-    label = foreign_label(group, real)
-    is_subproject = label and (candidate.resource.is_built_in or group.lower().startswith(f"{label}."))
-    if (is_subproject and not label.startswith(kind.lower()[:-1])) or has_nature(Nature.FAMILY, group, kind):
-        return replace(candidate, doubt=f"{group} may be a real group of the same project.")
-    if lacks_owner(group, real) and kind.istitle():  # a kind of one word, which anyone may choose
-        return replace(candidate, doubt=f"{group} may be someone's own group.")
+    is_chosen = group not in _FOR_NO_GROUP and may_be_chosen(group, candidate.resource)
+    if is_chosen or has_nature(Nature.FAMILY, group, kind):
+        return replace(candidate, doubt=f"{group} may be a real group: a former name, a sibling or someone's own.")
     if candidate.cost <= SLIP or candidate.resource.is_built_in:
         return candidate
     for other in sorted(names.groups):

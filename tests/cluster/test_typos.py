@@ -3,7 +3,11 @@ import json
 import pytest
 import yaml
 
-from benchmarks.typos import measure
+from benchmarks.typos import cluster_with, measure, outcome
+from kubefix.catalog.apis import group_of
+from kubefix.catalog.known import known_kinds
+from kubefix.plan.planner import build_engine
+from kubefix.settings import Settings
 from tests.cluster.support import crd, manifest, rewrite, snapshot
 from tests.support.run import kubefix, read_tree, write_tree
 
@@ -19,6 +23,7 @@ CLUSTER = snapshot(
         "constraints.gatekeeper.sh/v1beta1": ["K8sRequiredLabels"],
         "sns.services.k8s.aws/v1alpha1": ["Topic"],
         "shop.example.com/v1": ["Basket"],
+        "ms.db.example.com/v1": ["Database"],
     }
 )
 
@@ -55,11 +60,12 @@ def test_a_built_in_name_is_repaired_without_a_cluster(tmp_path, written, meant)
     ("written", "meant"),
     [
         ("secrets.com/v1alpha1 DopplerSecret", "secrets.doppler.com/v1alpha1 DopplerSecret"),
-        ("secrets.doppler.io/v1alpha1 DopplerSecret", "secrets.doppler.com/v1alpha1 DopplerSecret"),
+        ("secrets.dopler.com/v1alpha1 DopplerSecret", "secrets.doppler.com/v1alpha1 DopplerSecret"),
+        ("secrets.doppler/v1alpha1 DopplerSecret", "secrets.doppler.com/v1alpha1 DopplerSecret"),
         ("secrets.doppler.com/v1aplha1 DopplerSecret", "secrets.doppler.com/v1alpha1 DopplerSecret"),
-        ("certificates.cert-manager.io/v1 Certificate", "cert-manager.io/v1 Certificate"),
+        ("cert-manager/v1 Certificate", "cert-manager.io/v1 Certificate"),
         ("cert-manager.io/v1 Certficate", "cert-manager.io/v1 Certificate"),
-        ("secrets-store.csi.k8s.io/v1 SecretProviderClass", "secrets-store.csi.x-k8s.io/v1 SecretProviderClass"),
+        ("secrets-store.csi.x-k8.io/v1 SecretProviderClass", "secrets-store.csi.x-k8s.io/v1 SecretProviderClass"),
     ],
 )
 def test_an_add_on_is_repaired_safely_only_where_the_cluster_has_it(tmp_path, written, meant):
@@ -102,6 +108,16 @@ def test_a_real_or_private_name_is_never_a_typo(tmp_path, name):
         "sms.services.k8s.aws/v1alpha1 Topic",
         "fork.cert-manager.io/v1 Certificate",
         "acme.io/v1 Order",
+        "certificates.cert-manager.io/v1 Certificate",
+        "api.cert-manager.io/v1 Certificate",
+        "coreos.com/v1 PodMonitor",
+        "monitoring.com/v1 PodMonitor",
+        "doppler.com/v1alpha1 DopplerSecret",
+        "secrets.doppler.io/v1alpha1 DopplerSecret",
+        "secrets-store.csi.k8s.io/v1 SecretProviderClass",
+        "my.db.example.com/v1 Database",
+        "storage.io/v1 StorageClass",
+        "storage.k8s.aws/v1 StorageClass",
         "apps/v1 Service",
     ],
 )
@@ -205,9 +221,23 @@ def test_a_crd_among_the_files_suggests_but_proves_nothing(tmp_path):
 
 
 def test_the_benchmark_holds_on_another_seed():
-    results = {section: [outcome for _, _, outcome in rows] for section, rows in measure(seed=2, every=9).items()}
+    results = {section: [result for _, _, result in rows] for section, rows in measure(seed=2, every=9).items()}
     assert results["single slips"].count("repaired") >= 0.98 * len(results["single slips"]) > 500
-    assert "wrong" not in results["single slips"] + results["larger mistakes"] + results["must stay"]
+    assert not any("wrong" in rows for rows in results.values())
+
+
+def test_no_real_group_that_the_tables_lack_is_repaired_safely():
+    engine = cluster_with(build_engine(Settings()), known_kinds().values())
+    pairs = [
+        ("cluster.k8s.io/v1beta1", "ClusterClass"),
+        ("helm.fluxcd.io/v2", "HelmRelease"),
+        ("integreatly.org/v1beta1", "Grafana"),
+        ("keycloak.org/v2alpha1", "KeycloakRealmImport"),
+        ("pg.percona.com/v1", "PerconaServerMySQL"),
+    ]
+    engine.naming.names.groups -= {group_of(api_version) for api_version, _ in pairs}
+
+    assert [outcome(engine, pair, None) for pair in pairs] == ["suggested"] * len(pairs)
 
 
 @pytest.mark.parametrize("written", ["{{ .Values.group }}/v1", "{{ .Values.prefix }}v1", "batch/{{ .Values.version }}"])
