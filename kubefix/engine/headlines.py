@@ -1,5 +1,7 @@
 """What a finding says about an outdated API, before any rule has looked at the object."""
 
+from dataclasses import replace
+
 from kubefix.catalog.apis import KUBERNETES, LATEST, Api, Release
 from kubefix.findings import UNSERVED, Remark, Safety, Severity
 
@@ -35,8 +37,14 @@ def ask_for_target(project: str, rule: str) -> Remark:
         Safety.NOTE,
         f"This uses an old API of {project}, and kubefix does not know which release you run.",
         f"Pass --target {project}=VERSION, --target latest, --kinds FILE or --cluster.",
-        once=True,
+        add_on=project,
     )
+
+
+def ask_about_setting(project: str, rule: str) -> Remark:
+    """For a field or annotation that may be old, in an object whose API is fine."""
+    message = f"This has a setting that {project} has replaced, and kubefix does not know which release you run."
+    return replace(ask_for_target(project, rule), message=message, add_on="", once=True)
 
 
 def new_object(rule: str, successor: str, is_old_gone: bool) -> Remark:

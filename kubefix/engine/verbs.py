@@ -6,7 +6,7 @@ from typing import Any
 
 from kubefix.catalog.apis import KUBERNETES, Release
 from kubefix.engine.conditions import holds
-from kubefix.engine.headlines import ask_for_target
+from kubefix.engine.headlines import ask_about_setting, ask_for_target
 from kubefix.engine.moves import distribute, move, rename
 from kubefix.engine.scope import Manual, Scope
 from kubefix.engine.steps import named_step
@@ -89,7 +89,8 @@ def _run_since(step: Step, since: Release, node: Node, scope: Scope) -> Node:
         except Manual:
             has_work = True
         if has_work:
-            scope.remarks.append(replace(ask_for_target(project, scope.rule.id), position=scope.position))
+            ask = ask_for_target if scope.rule.breaks else ask_about_setting
+            scope.remarks.append(replace(ask(project, scope.rule.id), position=scope.position))
         return node
     changed = _run(step, node, scope) if since <= today else node
     if changed is not node and (project == KUBERNETES or project not in scope.router.book.versioned):

@@ -32,6 +32,7 @@ def explain(engine: Engine, text: str, roots: tuple[Path, ...]) -> list[Explanat
         return []
     engine = _with_pasted_listings(engine, text).reading(LocalCrds(files))
     objects, findings = find_objects(engine, roots), make_plan(engine, roots).findings if roots else []
+    findings = [finding for finding in findings if not finding.add_on]  # the error tells more than they do
     explanations = []
     for failure, mentions in failures.items():
         if any(mention.client is Client.PROGRAM for mention in mentions):

@@ -15,6 +15,7 @@ from kubefix.config import Flags, find_config, settings_from
 from kubefix.engine.engine import Engine
 from kubefix.errors import UsageError
 from kubefix.findings import Finding, Severity
+from kubefix.plan.add_ons import counted_by_add_on
 from kubefix.plan.aside import STDIN, Shelf
 from kubefix.plan.code.consumers import Consumers
 from kubefix.plan.guards import guarded
@@ -147,7 +148,7 @@ def _plan(engine: Engine, outcomes: list[Outcome], files: int) -> Plan:
 
         findings += still_to_do(engine, findings, [change for group in groups for change in group])
         findings = [finding for finding in findings if finding.message or not finding.kept_in]
-    findings = list(_without_repeats(sorted(findings, key=_PLACE)))
+    findings = counted_by_add_on(list(_without_repeats(sorted(findings, key=_PLACE))))
     if (fail_on := engine.settings.fail_on) is not FailOn.DEPRECATED:
         tolerated = (fail_on is FailOn.NEVER or each.severity is not Severity.REMOVED for each in findings)
         findings = [replace(each, is_tolerated=it) for each, it in zip(findings, tolerated, strict=True)]

@@ -28,6 +28,11 @@ def test_totals(fleet):
     assert next(iter(summary["rules"])) == "unreadable"
 
 
+def test_an_old_api_of_an_add_on_keeps_a_repository_from_being_ready():
+    checkout("gitops", {"ca.yaml": "apiVersion: cert-manager.io/v1alpha2\nkind: Issuer\nmetadata: {name: ca}\n"})
+    assert bulk("gitops").report["repositories"][0]["status"] == "needs-person"
+
+
 def test_table_and_markdown(fleet):
     lines = [" ".join(line.split()) for line in kubefix("bulk", *fleet, "--target=1.34").out.splitlines()]
     assert lines[:6] == [

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.cluster.support import snapshot
-from tests.support.run import becomes, kubefix, unchanged
+from tests.support.run import becomes, kubefix, unchanged, write_tree
 
 OLD = "apiVersion: traefik.containo.us/v1alpha1\nkind: Middleware\nmetadata: {name: zip}\nspec: {compress: {}}\n"
 NEW = OLD.replace("traefik.containo.us", "traefik.io")
@@ -34,11 +34,28 @@ def classes(findings):
 
 
 @pytest.mark.parametrize("options", [(), ("--target=1.34",), ("--target=flux=2.7", "--unsafe")])
-def test_an_unknown_release_gives_one_note_that_names_the_flag(options):
-    (note,) = unchanged(f"{OLD}---\n{OLD}", *options)
+def test_an_unknown_release_gives_one_finding_with_the_count(options):
+    (finding,) = unchanged(f"{OLD}---\n{OLD}", *options)
 
-    assert note["class"] == "note"
-    assert "--target traefik=VERSION" in note["next_step"]
+    assert (finding["class"], finding["severity"]) == ("manual", "deprecated")
+    assert finding["message"].startswith("2 objects use old APIs of traefik")
+    assert "--target traefik=VERSION" in finding["next_step"]
+
+
+def test_an_unknown_release_counts_as_deprecated_in_every_host(tmp_path):
+    files = {
+        "plain.yaml": f"{OLD}---\n# kubefix: ignore\n{OLD}",
+        "base/kustomization.yaml": "resources: [zip.yaml]\n",
+        "base/zip.yaml": OLD,
+        "chart/Chart.yaml": "apiVersion: v2\nname: zip\nversion: 1.0.0\n",
+        "chart/templates/zip.yaml": OLD.replace("{name: zip}", "\n  name: {{ .Release.Name }}"),
+        "main.tf": f'resource "kubectl_manifest" "zip" {{\n  yaml_body = <<YAML\n{OLD}YAML\n}}\n',
+    }
+    result = kubefix("check", cwd=write_tree(tmp_path, files))
+
+    assert "4 objects in 4 files use old APIs of traefik" in result.out
+    assert (result.code, kubefix("check", "--fail-on=removed", cwd=tmp_path).code) == (1, 0)
+    assert kubefix("check", "--ignore=traefik", cwd=tmp_path).code == 0
 
 
 def test_nothing_is_said_before_the_successor_exists():
