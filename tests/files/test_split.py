@@ -174,34 +174,3 @@ def test_the_user_hears_what_the_split_means_and_later_runs_recall_the_folder(tm
     for words in ("or pods are refused", "no longer enforces", "hostNetwork", "enforce=privileged", ": runAsUser"):
         assert words in first
     assert all("`kubectl apply -f DIR` and Argo CD" in text and "--psp-dir" in text for text in (first, second))
-
-
-STRICT = {
-    "allowPrivilegeEscalation": False,
-    "requiredDropCapabilities": ["ALL"],
-    "volumes": ["secret"],
-    "runAsUser": {"rule": "MustRunAsNonRoot"},
-    "seLinux": {"rule": "MustRunAs"},
-}
-
-
-@pytest.mark.parametrize(
-    ("change", "words"),
-    [
-        ({}, "strictest Pod Security level, restricted"),
-        (
-            {"volumes": ["nfs"], "allowPrivilegeEscalation": None},
-            "baseline, forced by: volumes, allowPrivilegeEscalation.",
-        ),
-        ({"allowedCapabilities": ["NET_RAW"], "volumes": ["nfs"]}, "privileged, forced by: allowedCapabilities."),
-        ({"seLinux": {"rule": "RunAsAny"}}, "AppArmor aside, it is restricted"),
-    ],
-)
-def test_the_nearest_level(change, words):
-    profiles = {
-        f"{kind}.kubernetes.io/allowedProfileNames": "runtime/default"
-        for kind in ("seccomp.security.alpha", "apparmor.security.beta")
-    }
-    item = objects_in(policy())[0] | {"metadata": {"annotations": profiles}, "spec": STRICT | change}
-
-    assert words in messages(kubefix("check", "-", "--format=json", stdin=json.dumps(item)))

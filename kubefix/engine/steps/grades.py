@@ -1,5 +1,6 @@
 """Grades an object against a table of conditions, and says which ones decided."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from kubefix.engine.conditions import holds
@@ -7,41 +8,39 @@ from kubefix.engine.scope import Scope
 from kubefix.tree.nodes import Node
 from kubefix.tree.paths import Uncertain
 
+Row = dict[str, Any]
+
 
 def grade(
-    node: Node,
-    scope: Scope,
-    levels: list[str],
-    rows: list[dict[str, Any]],
-    say: str,
-    next: str = "",
-    otherwise: str = "",
+    node: Node, scope: Scope, levels: list[Row], rows: list[Row], doubt: str = "", lists: Sequence[Row] = ()
 ) -> Node:
-    """`levels` run from the best to the worst. A row that holds forces its `level`, the worst by default.
+    """`levels` run from the best to the worst, each with a `name`, `say` and `next`.
 
-    The texts may use {level}, {because}, and {lenient}: the level without the rows marked `minor`.
-    Where no row holds, `otherwise` is said, or nothing.
+    A row that holds forces its `level`, the worst by default. One that an expression decides forces nothing, and is
+    named in `doubt`. Each of the `lists` has a `say` and `rows` that count `at` some levels. In every text, {rows}
+    stands for the names of the rows.
     """
-    matching = [row for row in rows if _may_hold(row["if"], node, scope)]
-
-    def level(some: list[dict[str, Any]]) -> str:
-        return max((row.get("level", levels[-1]) for row in some), key=levels.index, default=levels[0])
-
-    words = {
-        "{level}": level(matching),
-        "{lenient}": level([row for row in matching if not row.get("minor")]),
-        "{because}": ", ".join(row["name"] for row in matching if level([row]) == level(matching)),
-    }
-    say = say if matching else otherwise
-    for placeholder, word in words.items():
-        say, next = say.replace(placeholder, word), next.replace(placeholder, word)
-    if say:
-        scope.note(say, next)
+    names = [level["name"] for level in levels]
+    answers = [(row["name"], names.index(row.get("level", names[-1])), _answer(row, node, scope)) for row in rows]
+    rank = max((forced for _, forced, answer in answers if answer), default=0)
+    level = levels[rank]
+    because = [name for name, forced, answer in answers if answer and forced == rank]
+    remarks = [(doubt, [name for name, forced, answer in answers if answer is None and forced > rank])]
+    for each in lists:
+        counted = (row for row in each["rows"] if level["name"] in row.get("at", names))
+        remarks.append((each["say"], [row["name"] for row in counted if _answer(row, node, scope) is not False]))
+    texts = [_filled(level.get("say", ""), because), *(_filled(say, found) for say, found in remarks if found)]
+    if any(texts):
+        scope.note(" ".join(texts), _filled(level["next"], because))
     return node
 
 
-def _may_hold(condition: Any, node: Node, scope: Scope) -> bool:
+def _filled(text: str, names: list[str]) -> str:
+    return text.replace("{rows}", ", ".join(dict.fromkeys(names)))
+
+
+def _answer(row: Row, node: Node, scope: Scope) -> bool | None:
     try:
-        return holds(condition, node, scope)
+        return holds(row.get("if", {}), node, scope)
     except Uncertain:
-        return True
+        return None
