@@ -14,6 +14,7 @@ from kubefix.catalog.listing import Resource
 from kubefix.syntax.document import ParseError
 from kubefix.syntax.encoding import decode
 from kubefix.syntax.yaml.document import YamlDocument, document_spans
+from kubefix.tree.nodes import text_at
 
 _SUFFIXES = {".yaml", ".yml", ".json", ".tpl", ".tf", ".tofu", ".py", ".ts", ".tsx", ".js", ".mjs", ".cjs"}
 _LARGEST = 64 * 2**20
@@ -56,6 +57,7 @@ class LocalCrds:
     def __init__(self, files: Iterable[Path] = (), piped: bytes = b"") -> None:
         self.files = tuple(files)
         self._piped = piped
+        self._names: dict[str, set[str]] = {}
 
     @cached_property
     def groups(self) -> frozenset[str]:
@@ -74,6 +76,18 @@ class LocalCrds:
 
     def find(self, group: str, kind: str) -> list[Resource]:
         return [resource for resource in self.with_kind(kind) if (resource.group, resource.kind) == (group, kind)]
+
+    def names_of(self, kind: str) -> set[str]:
+        """The names of the files' objects of a kind."""
+        if kind not in self._names:
+            names = self._names[kind] = set()
+            for _, text in self.texts():
+                for start, end in document_spans(text) if kind in text else ():
+                    with suppress(ParseError):
+                        root = YamlDocument(text[start:end]).root
+                        if text_at(root, "kind") == kind and (name := text_at(root, "metadata", "name")):
+                            names.add(name)
+        return self._names[kind]
 
     @cached_property
     def _documents(self) -> list[_Document]:

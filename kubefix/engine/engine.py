@@ -132,6 +132,7 @@ class Engine:
             destination=route.destination if route else text_at(node, "apiVersion") or "",
             pins=self.settings.pin_defaults,
             is_lenient=not rule.sources,
+            local=self.naming.names.local,
             position=position_of(node),
         )
 
@@ -179,7 +180,8 @@ class Engine:
         for rule in self.book.field_rules(group_of(api_version), kind):
             if self._is_on(rule, context):
                 scope = _for_role(self.scope(rule, result.node), context.role)
-                headline = Remark(rule.id, Safety.SAFE, rule.summary, position=scope.position)
+                severity = Severity.REMOVED if rule.breaks else Severity.DEPRECATED
+                headline = Remark(rule.id, Safety.SAFE, rule.summary, position=scope.position, severity=severity)
                 edit = self._run(result.node, scope, headline)
                 is_idle = edit.node is result.node and not edit.is_left
                 remarks = tuple(remark for remark in edit.remarks if remark.safety is Safety.NOTE or not is_idle)
@@ -207,7 +209,8 @@ class Engine:
         found = [remark for remark in scope.remarks if remark.safety is Safety.SAFE]
         if found:
             needs = max((remark.needs for remark in (headline, *found)), key=lambda text: parse_release(text) or (0, 0))
-            headline = replace(next((remark for remark in found if remark.message), headline), needs=needs)
+            said = next((remark for remark in found if remark.message), headline)
+            headline = replace(said, needs=needs, severity=headline.severity)
         if risks:
             headline = _because(headline, Safety.UNSAFE, risks)
             if not self.settings.allows_unsafe(scope.rule.id):

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, NoReturn
 
+from kubefix.catalog.local import LocalCrds
 from kubefix.findings import Remark, Safety
 from kubefix.rulebook.model import Rule
 from kubefix.settings import PinDefaults
@@ -36,6 +37,7 @@ class Scope:
     is_sampled: bool = False  # inside an expression's sample, whose offsets mean nothing here
     key: str = ""  # of the entry that `each` is at
     refused: frozenset[Node] = frozenset()  # the values that the object's API would not take
+    local: LocalCrds = field(default_factory=LocalCrds)  # the files of the run
     remarks: list[Remark] = field(default_factory=list)
 
     def at(self, position: int, key: str, is_sampled: bool) -> Scope:

@@ -67,7 +67,7 @@ rules:
       - each: spec.provider.fake.data[].valueMap
         steps:
           - manual: {say: valueMap is gone., next: Put the map into `value` as JSON.}
-      - if: {$target: {at-least: "2.9"}}
+      - if: {$target: {at-least: "2.0"}}
         each: [spec.provider.alibaba, spec.provider.device42]
         steps:
           - manual: {say: "External Secrets no longer has the provider {key}.", next: Move the secrets to another provider.}

@@ -1,6 +1,6 @@
 format: 1
 project: gateway-api
-# A removal is that of the standard channel.
+# A removal is that of the standard channel, which serves no alpha version of a kind once it has the kind.
 apis:
   - {api: gateway.networking.k8s.io/v1alpha2, kinds: &core [GatewayClass, Gateway, HTTPRoute], introduced: "0.4", removed: "0.8"}
   - {api: gateway.networking.k8s.io/v1beta1, kinds: *core, introduced: "0.5"}
@@ -11,10 +11,10 @@ apis:
   - {api: gateway.networking.k8s.io/v1, kinds: [ReferenceGrant, TLSRoute], introduced: "1.5"}
   - {api: gateway.networking.k8s.io/v1alpha2, kinds: [GRPCRoute, BackendTLSPolicy], removed: "1.1"}
   - {api: gateway.networking.k8s.io/v1, kinds: GRPCRoute, introduced: "1.1"}
-  - {api: gateway.networking.k8s.io/v1alpha3, kinds: BackendTLSPolicy, introduced: "1.1", deprecated: "1.4"}
+  - {api: gateway.networking.k8s.io/v1alpha3, kinds: BackendTLSPolicy, introduced: "1.1", removed: "1.4"}
   - {api: gateway.networking.k8s.io/v1, kinds: BackendTLSPolicy, introduced: "1.4"}
-  - {api: [gateway.networking.k8s.io/v1alpha2, gateway.networking.k8s.io/v1alpha3], kinds: TLSRoute, deprecated: "1.5"}
-  - {api: gateway.networking.k8s.io/v1alpha2, kinds: [TCPRoute, UDPRoute], deprecated: "1.6"}
+  - {api: [gateway.networking.k8s.io/v1alpha2, gateway.networking.k8s.io/v1alpha3], kinds: TLSRoute, removed: "1.5"}
+  - {api: gateway.networking.k8s.io/v1alpha2, kinds: [TCPRoute, UDPRoute], removed: "1.6"}
   - {api: gateway.networking.k8s.io/v1, kinds: [TCPRoute, UDPRoute], introduced: "1.6"}
   - api: networking.x-k8s.io/v1alpha1
     kinds: [GatewayClass, Gateway, HTTPRoute, TCPRoute, TLSRoute, UDPRoute, BackendPolicy]

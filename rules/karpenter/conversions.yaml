@@ -25,10 +25,12 @@ rules:
         steps:
           - replace: {path: apiVersion, pattern: "/.*", with: ""}
           - rename: {apiVersion: group}
-          - if: {kind: {not: [null, EC2NodeClass]}, group: {is: absent}}
-            manual: {say: nodeClassRef now needs the group of its kind., next: Add its apiVersion and run kubefix again.}
-          - pin: {path: kind, value: EC2NodeClass, why: required, before: name}
-          - pin: {path: group, value: karpenter.k8s.aws, why: required, before: kind}
+          - if: [{$patch: false, kind: {is: empty}}, {$patch: false, group: {is: empty}}]
+            call:
+              name: infer-class
+              classes: {EC2NodeClass: karpenter.k8s.aws, AKSNodeClass: karpenter.azure.com}
+              say: nodeClassRef now needs a group and a kind, which cannot change later, and the files do not show which.
+              next: Add the apiVersion and the kind of the node class to it, and run kubefix again.
       - map: {path: spec.disruption.consolidationPolicy, values: {WhenUnderutilized: WhenEmptyOrUnderutilized}}
       - if: {kind: NodePool, spec.disruption.expireAfter: {not: Never}}
         note:
@@ -51,6 +53,7 @@ rules:
           template:
             spec:
               nodeClassRef:
+                kind: EC2NodeClass
                 name: default
               requirements: []
       after: |

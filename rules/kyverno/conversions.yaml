@@ -7,6 +7,7 @@ rules:
     from: [kyverno.io/v2alpha1, kyverno.io/v2beta1]
     to: kyverno.io/v2
     example:
+      options: [--target=kyverno=1.17]
       before: |
         apiVersion: kyverno.io/v2beta1
         kind: CleanupPolicy
@@ -33,10 +34,10 @@ rules:
                     - Job
 
   - id: kyverno-cel
-    summary: Kyverno deprecates its own policy language in favour of CEL, and still serves it.
+    summary: Kyverno gave up its own policy language for CEL, and from 1.20 denies these kinds in every version.
     kinds: [ClusterPolicy, Policy, PolicyException, CleanupPolicy, ClusterCleanupPolicy]
-    from: [kyverno.io/v1, kyverno.io/v2]
-    advice: Write it again in CEL, as one of the kinds in policies.kyverno.io.
+    from: [kyverno.io/v1, kyverno.io/v2alpha1, kyverno.io/v2beta1, kyverno.io/v2]
+    advice: Write it again in CEL, as one of the kinds in policies.kyverno.io, before you upgrade to Kyverno 1.20.
     example:
       before: |
         apiVersion: kyverno.io/v1

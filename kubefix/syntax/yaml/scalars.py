@@ -14,6 +14,8 @@ _WORDS: dict[str, Value] = {
 _INTEGER = re.compile(r"[-+]?(0[xX][0-9a-fA-F]{1,16}|0[bB][01]{1,64}|0[oO][0-7]{1,22}|(0[0-7]{1,22})|0|[1-9]\d{0,19})")
 _FLOAT = re.compile(r"[-+]?(\.\d+|\d+(\.\d*)?)([eE][-+]?\d+)?")
 _PLAIN = re.compile(r"[A-Za-z0-9_/$][\w./@%$+=()-]*(?:[ :,][\w./@%$+=()-]+)*", re.ASCII)
+# All that may stand plain in block style. Only text that was written so stays so.
+_BARE = re.compile(r"(?!.*(?:: | #))[A-Za-z(][ -~]*[!-9;-~]")
 # Strings to go-yaml, but times and dates to other readers.
 _TIME_LIKE = re.compile(r"\d+[-:]\d[-:\d]*([Tt ].*)?")
 
@@ -36,7 +38,10 @@ def spell(value: Value, replaced: str = "", in_flow: bool = False) -> str:
         return json.dumps(value)
     if replaced.startswith("'") and value.isprintable():
         return "'" + value.replace("'", "''") + "'"
-    is_plain = _PLAIN.fullmatch(value) and resolve(value) == value and not _TIME_LIKE.fullmatch(value)
+    was_bare = not in_flow and _BARE.fullmatch(replaced) and not _PLAIN.fullmatch(replaced)
+    is_plain = (
+        (_BARE if was_bare else _PLAIN).fullmatch(value) and resolve(value) == value and not _TIME_LIKE.fullmatch(value)
+    )
     if is_plain and not replaced.startswith('"') and not (in_flow and re.search("[,:]", value)):
         return value
     return json.dumps(value, ensure_ascii=False)

@@ -22,7 +22,7 @@ metadata:
 spec:
   selfSigned: {}
 ---
-apiVersion: kyverno.io/v1
-kind: ClusterPolicy
+apiVersion: kyverno.io/v2
+kind: GlobalContextEntry
 metadata:
   name: fine

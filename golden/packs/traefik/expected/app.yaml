@@ -4,10 +4,14 @@ metadata:
   name: web
 spec:
   routes:
-    - match: Host(`example.com`, `www.example.com`) && Headers(`X-Beta`, `1`)
+    - match: (Host(`example.com`) || Host(`www.example.com`)) && Header(`X-Beta`, `1`)
+      syntax: v3
+      priority: 64
       kind: Rule
       services: [{name: web, port: 80}]
-    - match: Host(`example.com`) && Path(`/item/{id:[0-9]+}`)
+    - match: Host(`example.com`) && PathRegexp(`^/item/[0-9]+$`)
+      syntax: v3
+      priority: 48
       kind: Rule
       services: [{name: items, port: 80}]
 ---
