@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from kubefix.plan.kustomize.fields import labelled, written
+from kubefix.plan.kustomize.fields import labelled, with_image, written
 from kubefix.plan.kustomize.model import Aim, Form, Kustomization, Resource
 from kubefix.plan.kustomize.patching import merged, operated
 from kubefix.tree.nodes import Node, plain, text_at
@@ -103,6 +103,7 @@ class Variation(NamedTuple):
     body_of: Callable[[Node], Node] = lambda body: body
     new_patch: Callable[[Layer], Any] = lambda _: None  # a further merge patch for a layer
     merges_lists: bool = True
+    marks_reads: bool = False  # so that a field which a replacement reads shows if it moves
 
 
 _AS_TODAY = Variation()
@@ -125,9 +126,11 @@ def stages(lineage: Lineage, data: Any, variation: Variation = _AS_TODAY) -> Ite
             yield aim, data
             if aim.body and _is_selected(aim, data):
                 data = _patched(data, aim, plain(variation.body_of(aim.body)), variation.merges_lists)
-            elif aim.writes:
+            elif aim.writes or variation.marks_reads:
                 for path in aim.paths:
                     data = written(data, aim, str(plain(variation.body_of(path))))
+        for _, override in layer.kustomization.images:
+            data = with_image(data, plain(override))
     yield None, data
 
 

@@ -6,12 +6,13 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from kubefix.catalog.apis import group_of
-from kubefix.plan.kustomize.model import Aim, Form
+from kubefix.plan.kustomize.model import Aim, Form, fits
 from kubefix.plan.kustomize.patching import behaviour
 from kubefix.tree.nodes import plain
 
 DOTTED_WORD = re.compile(r"\[[^\]]*\]|[^.\[]+")
 _PICKS_ITEMS = re.compile(r"\*|\d+|\[\d+\]|\[.*=.*\]")
+_IMAGE = re.compile(r"(.*?)([:@][^/]*)?$", re.DOTALL)
 _VARIABLE = "$("
 
 
@@ -54,6 +55,24 @@ def written(data: Any, aim: Aim, path: str) -> Any:
     if isinstance(pairs := plain(aim.labels), dict):
         return _with_labels(data, Labelling(pairs, spec_keys(path), plain(aim.selector.get("create")) is True))
     return _changed_at(data, spec_keys(path), partial(_marked, sign=_VARIABLE), creates=False)
+
+
+def with_image(data: Any, override: Any) -> Any:
+    """The object after one item of `images`. Argo CD writes them as `name=newName:newTag`."""
+    if isinstance(override, str):
+        name, _, new = override.rpartition("=")
+        new_name, tag = _IMAGE.findall(new)[0]
+        override = {"name": name or new_name, "newName": new_name, "newTag": tag[1:]}
+    if isinstance(data, list):
+        return [with_image(item, override) for item in data]
+    if not isinstance(data, dict) or not isinstance(override, dict):
+        return data
+    data = {key: with_image(value, override) for key, value in data.items()}
+    name, tag = _IMAGE.findall(str(data.get("image")))[0]
+    if "image" in data and (fits(str(override.get("name")), name) or override.get("name") == data["image"]):
+        new_tag = override.get("digest") or override.get("newTag") or tag[1:]
+        data["image"] = f"{override.get('newName') or name}:{new_tag}{override.get('tagSuffix', '')}"
+    return data
 
 
 def _with_labels(data: Any, labelling: Labelling) -> Any:

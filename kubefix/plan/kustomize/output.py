@@ -9,19 +9,25 @@ from pathlib import Path
 from kubefix.engine.engine import Context, Engine, Migration, Role
 from kubefix.engine.objects import Visitor, api_of, map_objects
 from kubefix.findings import OWN_RULES
-from kubefix.plan.documents import Rewrite, rewrite_document
+from kubefix.plan.documents import Rewrite, rewrite_document, withhold
 from kubefix.plan.kustomize.builds import Builds
 from kubefix.plan.kustomize.carriers import carried_by
+from kubefix.plan.kustomize.field_rules import Held, new_items_last
 from kubefix.plan.kustomize.model import Form, Site
 from kubefix.plan.kustomize.patching import behaviour
+from kubefix.plan.kustomize.split import Splitter
 from kubefix.plan.kustomize.verdicts import Verdicts
 from kubefix.rulebook.model import Holder
 from kubefix.syntax.yaml.document import YamlDocument
-from kubefix.tree.nodes import Collection, Entry, Mapping, Node, Scalar, Sequence
+from kubefix.tree.nodes import Entry, Mapping, Node, Scalar
+
+_TOGETHER = "Make the change by hand, together with the patches, `images` and replacements that name the old field."
 
 
 class Output:
-    def __init__(self, engine: Engine, builds: Builds, verdicts: Verdicts) -> None:
+    def __init__(self, engine: Engine, builds: Builds, verdicts: Verdicts, held: Held, splitter: Splitter) -> None:
+        self._held = held
+        self._splitter = splitter
         self._engine = engine
         self._verdicts = verdicts
         self._fields_only = frozenset((*OWN_RULES, *(rule.id for rule in engine.book.rules.values() if rule.sources)))
@@ -49,13 +55,23 @@ class Output:
                 root=root,
                 find=_whole if is_kustomization else map_objects,
             )
+            if rewrite.root is root:  # the new entries could not be written
+                self._splitter.inlined.pop(site, None)
             rewrite.remarks += self._verdicts.remarks[site]
             rewrites.append(rewrite)
         return rewrites
 
     def _migrate(self, site: Site, engine: Engine, node: Mapping, context: Context) -> Migration:
         if site in self._kustomizations:
-            return _migrate_kustomization(engine, node, context)
+            migrate = partial(_migrate_kustomization, engine, context=context)
+            return self._splitter.migrate(site, node, migrate, self.rewrites)
+        held = self._held.get((site, node.start), {})
+        result = self._migrate_object(site, engine, node, replace(context, ignored=context.ignored.union(held)))
+        wanted = self._migrate_object(site, engine, node, context).remarks if held else ()
+        left = (each for r in wanted if r.rule in held for each in withhold([r], held[r.rule], _TOGETHER))
+        return replace(result, remarks=(*result.remarks, *left))
+
+    def _migrate_object(self, site: Site, engine: Engine, node: Mapping, context: Context) -> Migration:
         converted = self._verdicts.objects.get((site, node.start))
         if converted is None:
             is_patch = site in self._patches
@@ -68,7 +84,7 @@ class Output:
         if carried_by(node):
             return engine.migrate(node, replace(context, role=Role.OBJECT))
         edited = engine.migrate(node, replace(context, role=Role.OBJECT, ignored=context.ignored | self._fields_only))
-        result = _new_items_last(edited.node) if (site, node.start) in self._indexed else edited.node
+        result = new_items_last(edited.node) if (site, node.start) in self._indexed else edited.node
         assert isinstance(result, Mapping)
         return Migration(result, tuple(dict.fromkeys((*converted.remarks, *edited.remarks))), converted.route)
 
@@ -83,13 +99,3 @@ def _migrate_kustomization(engine: Engine, node: Mapping, context: Context) -> M
     named = node.with_entries((*implied.values(), *node.entries))
     migration = engine.migrate(named, context)
     return replace(migration, node=node if migration.node is named else migration.node.without(*implied))
-
-
-def _new_items_last(node: Node) -> Node:
-    """JSON patches and replacements count the items of a list."""
-    if not isinstance(node, Collection) or node.parsed is node:
-        return node
-    entries = [entry.with_value(_new_items_last(entry.value)) for entry in node.entries]
-    if isinstance(node, Sequence):
-        entries.sort(key=lambda entry: not entry.parsed)
-    return node.with_entries(entries)

@@ -88,6 +88,8 @@ def operated(data: Any, operations: list[Any]) -> Any:
             key = _key(parent, last)
             if verb == "remove":
                 del parent[key]
+            elif verb == "test" and parent[key] != value:
+                raise PatchFails
             elif verb not in ("test", "replace") and isinstance(parent, list):
                 parent.insert(key, value)
             elif verb != "test":

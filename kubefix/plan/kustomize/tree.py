@@ -9,6 +9,7 @@ from itertools import filterfalse
 from pathlib import Path
 
 from kubefix.engine.engine import Context, Engine, Migration
+from kubefix.engine.objects import api_of
 from kubefix.plan.aside import Shelf
 from kubefix.plan.documents import excuses
 from kubefix.plan.kustomize.builds import Builds
@@ -16,11 +17,13 @@ from kubefix.plan.kustomize.carriers import nodes
 from kubefix.plan.kustomize.changes import Changes
 from kubefix.plan.kustomize.checks import check_builds
 from kubefix.plan.kustomize.families import find_families
+from kubefix.plan.kustomize.field_rules import held_field_rules
 from kubefix.plan.kustomize.layout import NAMES, absolute
 from kubefix.plan.kustomize.model import Kustomization, Site
 from kubefix.plan.kustomize.output import Output
 from kubefix.plan.kustomize.policies import Retirement, retires
 from kubefix.plan.kustomize.read import Reader
+from kubefix.plan.kustomize.split import Splitter
 from kubefix.plan.kustomize.verdicts import Verdicts
 from kubefix.plan.manifests import finish, plan_manifest, read_documents
 from kubefix.plan.model import Outcome, Source, Unreadable, unreadable, unreadable_remark
@@ -62,7 +65,15 @@ def plan_tree(engine: Engine, unit: Unit, shelf: Shelf) -> Outcome:
         sites = [resource.site for resource, _ in retirement.members] + [aim.body_site for aim in retirement.aims]
         obstacle = _outside([*changes.paths, *(site.path for site in sites if site)], given)
         outcome.changes += retirement.decide(verdicts, changes, obstacle, shelf)
-    output = Output(engine, builds, verdicts)
+
+    def edit(site: Site, node: Mapping, context: Context) -> Migration:
+        converted = verdicts.objects.get((site, node.start), Migration(node))
+        route = engine.router.route(*api_of(node))
+        is_left = converted.is_left or (route and route.remark.is_left)
+        return Migration(node) if is_left or site.path not in given else _migrate(engine, site, node, context)
+
+    splitter = Splitter(engine, builds.kustomizations, documents, set(given))
+    output = Output(engine, builds, verdicts, held_field_rules(engine, builds, verdicts.changes, edit), splitter)
     for path in sorted(given.keys() & sources.keys() - _payloads(builds.kustomizations)):
         source = sources[path]
         if path in documents:
@@ -72,6 +83,8 @@ def plan_tree(engine: Engine, unit: Unit, shelf: Shelf) -> Outcome:
             outcome.findings.append(source.finding(unreadable_remark(str(errors[path]), errors[path].position)))
         else:
             outcome.add(plan_manifest(engine, source, shelf))
+    inlined = {given[path]: sources[path].removal() for paths in splitter.inlined.values() for path in paths}
+    outcome.changes = [change for change in outcome.changes if change.path not in inlined] + list(inlined.values())
     return outcome
 
 
