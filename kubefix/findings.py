@@ -83,6 +83,7 @@ TYPED_RESOURCE = "terraform-typed-resource"
 CRD_ORDER = "terraform-crd-order"
 TYPED_CLASS = "typed-class"
 PYTHON_CLIENT = "python-client"
+IN_TEXT = "api-in-text"
 GENERATED = "generated-file"
 CHART = "helm-chart"
 OVERLAYS = "kustomize-patches"
@@ -95,6 +96,7 @@ OWN_RULES = {
     CRD_ORDER: "A kubernetes_manifest is planned before the CRD that it needs is installed.",
     TYPED_CLASS: "A generated class in TypeScript or Python stands for a removed API.",
     PYTHON_CLIENT: "A script uses classes of the Python client for a removed API.",
+    IN_TEXT: "Text that kubefix does not convert uses an outdated API.",
     GENERATED: "A generated file holds an API that must be fixed in its source.",
     CHART: "A Helm chart needs more than its templates changed, or holds what kubefix cannot read.",
     OVERLAYS: "A Kustomize patch, target or field path follows the object that it aims at.",

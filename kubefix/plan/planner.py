@@ -22,6 +22,7 @@ from kubefix.plan.guards import guarded
 from kubefix.plan.ignores import Patterns, matches, patterns
 from kubefix.plan.manifests import plan_manifest
 from kubefix.plan.model import Outcome, Plan, Source, Unreadable, unreadable
+from kubefix.plan.search.files import with_search
 from kubefix.plan.unit import Unit
 from kubefix.plan.units import find_units
 from kubefix.plan.walk import Found, find_files
@@ -134,7 +135,8 @@ def plan_stream(engine: Engine, data: bytes) -> Plan:
     """The plan for standard input, whose change has the path `STDIN`."""
     engine = engine.reading(LocalCrds(piped=data))
     try:
-        outcome = plan_manifest(engine, Source(STDIN, data), Shelf(engine.settings.psp_dir))
+        source = Source(STDIN, data)
+        outcome = with_search(engine, plan_manifest(engine, source, Shelf(engine.settings.psp_dir)), [source])
     except Unreadable as error:
         outcome = unreadable(STDIN, str(error))
     return _plan(engine, [outcome], 1)

@@ -1,7 +1,11 @@
 """Groups files into units of work: those that must be read, and changed, together."""
 
 import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from kubefix.engine.engine import Engine
 from kubefix.plan.aside import Shelf
@@ -10,10 +14,12 @@ from kubefix.plan.kustomize.layout import Layout, absolute
 from kubefix.plan.kustomize.rendered import PostRenderer, post_rendered
 from kubefix.plan.manifests import plan_manifest
 from kubefix.plan.model import Outcome, Source, Unreadable, unreadable
+from kubefix.plan.search.files import is_searched, read_text, with_search
 from kubefix.plan.templates.layout import find_charts
 from kubefix.plan.unit import Unit
 from kubefix.plan.walk import Found
 
+Planner = Callable[[Engine, Unit, Shelf], Outcome]
 _MANIFEST = re.compile(r"\.(json|j2|jinja2?|tftpl|ya?ml(\.(tpl|tmpl|gotmpl|template|in|envsubst))?)\Z", re.IGNORECASE)
 
 
@@ -23,31 +29,58 @@ def find_units(found: Found) -> list[Unit]:
     units = [
         Unit(partial(_plan_chart, layout.post_renderers(chart)), tuple(files), chart)
         for chart, files in charts.sources.items()
-    ] + code_units(found)
+    ]
+    units += (replace(unit, planner=partial(_plan_and_search, unit.planner)) for unit in code_units(found))
     claimed = {*charts.payloads, *(path for unit in units for path in unit.files)}
     trees = layout.trees()
     given = {absolute(path): path for path in found.files if path not in claimed} if trees else {}
     units += (Unit(_plan_tree, tuple(given[path] for path in tree.files if path in given), tree) for tree in trees)
     claimed.update(path for unit in units for path in unit.files)
     unclaimed = [path for path in found.files if path not in claimed] if claimed else found.files
-    return units + [Unit(_plan_file, (p,)) for p in unclaimed if _MANIFEST.search(p.name) or p in found.named]
+    for path in unclaimed:
+        if _MANIFEST.search(path.name) or path in found.named:
+            units.append(Unit(_plan_file, (path,)))
+        elif is_searched(path):
+            units.append(Unit(_search_file, (path,)))
+    return units
+
+
+def _plan_and_search(planner: Planner, engine: Engine, unit: Unit, shelf: Shelf) -> Outcome:
+    return with_search(engine, planner(engine, unit, shelf), _texts(unit.files))
+
+
+def _texts(paths: Iterable[Path]) -> Iterator[Source]:
+    for path in paths:
+        with suppress(Unreadable):  # its host has said so
+            yield read_text(path)
 
 
 # Most runs meet no chart or no kustomization, and need not import their planners.
 def _plan_chart(renderers: list[PostRenderer], engine: Engine, unit: Unit, shelf: Shelf) -> Outcome:
     from kubefix.plan.templates.helm import plan_chart
 
-    return post_rendered(engine, plan_chart(engine, unit), renderers)
+    # A template may keep an old API for old clusters, which only its chart can tell.
+    templates = (unit.details / "templates").resolve()
+    values = (path for path in unit.files if not path.resolve().is_relative_to(templates))
+    return with_search(engine, post_rendered(engine, plan_chart(engine, unit), renderers), _texts(values))
 
 
 def _plan_tree(engine: Engine, unit: Unit, shelf: Shelf) -> Outcome:
     from kubefix.plan.kustomize.tree import plan_tree
 
-    return plan_tree(engine, unit, shelf)
+    return with_search(engine, plan_tree(engine, unit, shelf), _texts(unit.files), unit.files)
 
 
 def _plan_file(engine: Engine, unit: Unit, shelf: Shelf) -> Outcome:
     try:
-        return plan_manifest(engine, Source.read(unit.files[0]), shelf)
+        source = Source.read(unit.files[0])
+        return with_search(engine, plan_manifest(engine, source, shelf), [source])
+    except Unreadable as error:
+        return unreadable(unit.files[0], str(error))
+
+
+def _search_file(engine: Engine, unit: Unit, shelf: Shelf) -> Outcome:
+    try:
+        return with_search(engine, Outcome(), [read_text(unit.files[0])])
     except Unreadable as error:
         return unreadable(unit.files[0], str(error))

@@ -1,0 +1,1 @@
+"""Searches text for the outdated APIs that no host has accounted for."""

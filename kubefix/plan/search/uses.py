@@ -1,0 +1,99 @@
+"""Tells which mentions of an API are uses, and of which kinds."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from kubefix.catalog.apis import KUBERNETES, Api
+from kubefix.plan.search.forms import Mention, knowledge
+from kubefix.plan.search.outline import Block, Outline
+
+_NEAR = 200
+_KIND = re.compile(r"""(?i:kind|resource|plural)\\*["']?\]?\s*(?::=|=>|[:=(,])\s*\\*["']?(\w+)""")
+# A command that looks for the name, as a migration script does.
+_SEEKS = re.compile(r"\b(?:[ef]?grep|rg|sed)\s+(?:-\S+\s+)*(?:'[^']*|\"[^\"]*|\S*)$")
+
+
+class Use(NamedTuple):
+    start: int
+    apis: tuple[Api, ...]  # one, or all of a version if the kind is not told
+    is_client: bool
+    block: Block
+
+    @property
+    def api_version(self) -> str:
+        return self.apis[0].api_version
+
+
+def find_uses(outline: Outline, mentions: list[Mention]) -> Iterator[Use]:
+    @cache
+    def words_after(qualifier: str) -> set[str]:
+        return set(re.findall(rf"\b{re.escape(qualifier)}\.([A-Z]\w*)", outline.text))
+
+    @cache
+    def is_called(kind: str) -> bool:
+        """As in `listNamespacedCronJob` and `list_namespaced_cron_job`."""
+        name = re.sub(r"\B(?=[A-Z])", "_?", kind)
+        return (
+            re.search(rf"(?i)\.(?:create|list|read|patch|replace|delete)_?(?:namespaced_?)?{name}", outline.text)
+            is not None
+        )
+
+    for mention in mentions:
+        block, key = outline.at(mention.start)
+        if _is_inert(outline, mention.start, block, key):
+            continue
+        apis, kind = mention.apis, mention.kind
+        if mention.role == "client":
+            names = [kind] if _of_kind(apis, kind, prefix=True) else sorted(words_after(mention.qualifier))
+            named = [api for name in names for api in _of_kind(apis, name, prefix=True)]
+            named = named or [api for api in apis if not kind and is_called(api.kind)]
+        else:
+            kind = kind or (_kind_near(outline.text, mention, block) if mention.role == "value" else "")
+            named = _of_kind(apis, kind)
+            if kind and not named and (apis[0].project != KUBERNETES or (mention.role == "name" and kind[0].isupper())):
+                continue  # the tables lack that kind
+        groups: list[tuple[Api, ...]] = [(api,) for api in dict.fromkeys(named)]
+        for each in groups or [tuple(apis)]:
+            yield Use(mention.start, each, mention.role == "client", block)
+
+
+def _is_inert(outline: Outline, position: int, block: Block, key: str) -> bool:
+    """Whether this is a comment, a record or data."""
+    text, known = outline.text, knowledge()
+    if outline.is_comment(position) or _SEEKS.search(text[max(0, position - _NEAR) : position].rpartition("\n")[2]):
+        return True
+    for each in block.chain():
+        # In code such a word is a variable's name as often as a field's.
+        if key in known["records"] and ("." in key or any("kind" in b.fields for b in each.chain()) or each.parent):
+            return True
+        holder = each.fields.get("kind") or text[each.head[0] : each.head[1]][-_NEAR:]
+        if key in known["data"] and re.search(known["data-holders"], holder):
+            return True
+        key = each.key
+    return False
+
+
+def _kind_near(text: str, mention: Mention, block: Block) -> str:
+    """The `kind` beside it, or else the nearest that the version has. In a string, a line holds a whole object."""
+    start = max(0, mention.start - _NEAR)
+    near = sorted(_KIND.finditer(text, start, mention.start + _NEAR), key=lambda kind: abs(kind.end() - mention.start))
+    fitting = (kind[1] for kind in near if _of_kind(mention.apis, kind[1]) and block.start <= kind.start() < block.end)
+    beside = block.fields.get("kind", "")
+    is_in_string = "\\" in text[max(0, mention.start - 3) : mention.start + len(mention.apis[0].api_version) + 1]
+    return beside if beside[:1].isupper() and not is_in_string else next(fitting, "")
+
+
+def _of_kind(apis: list[Api], name: str, prefix: bool = False) -> list[Api]:
+    """The API that a kind, a resource or a list is of. With `prefix` also a type, such as `IngressBackend`."""
+    name = name.lower()
+    for api in sorted(apis, key=lambda api: -len(api.kind)):
+        kind = api.kind.lower()
+        if name in (kind, f"{kind}s", f"{kind}es", f"{kind[:-1]}ies", f"{kind}list") or (
+            prefix and name.startswith(kind)
+        ):
+            return [api]
+    return []
