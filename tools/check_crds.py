@@ -15,7 +15,7 @@ from pathlib import Path
 import yaml
 
 from kubefix.catalog.apis import KUBERNETES
-from kubefix.plan.planner import build_engine
+from kubefix.run.planner import build_engine
 from kubefix.rulebook.model import all_steps, as_tuple
 from kubefix.settings import Settings
 from kubefix.tree.paths import Glob, parse_path

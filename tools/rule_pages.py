@@ -5,7 +5,7 @@ from itertools import groupby
 
 from kubefix.catalog.apis import KUBERNETES, group_of
 from kubefix.findings import OWN_RULES
-from kubefix.plan.examples import example_settings, try_out
+from kubefix.run.examples import example_settings, try_out
 from kubefix.rulebook.describe import HEADINGS, example_command, facts, sayings
 from kubefix.rulebook.load import load_rulebook
 from tests.support.run import ROOT

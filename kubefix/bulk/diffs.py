@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from kubefix.plan.diff import masked_diff
+from kubefix.workspace.diff import masked_diff
 from kubefix.plan.model import Change
 from kubefix.report.text import shown_diff
 

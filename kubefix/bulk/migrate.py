@@ -17,9 +17,9 @@ from kubefix.bulk.tree import SUBMODULE, changed_tree, export, name_changes
 from kubefix.config import Flags, settings_for
 from kubefix.engine.engine import Engine
 from kubefix.errors import UsageError
-from kubefix.plan.diff import unified_diff
+from kubefix.workspace.diff import unified_diff
 from kubefix.plan.model import Plan
-from kubefix.plan.planner import build_engine, make_plan
+from kubefix.run.planner import build_engine, make_plan
 from kubefix.report.json import finding_data
 from kubefix.report.summary import Mode, exit_code, summarize
 

@@ -12,7 +12,7 @@ from typer import Argument, Option
 from kubefix.cli.terminal import complain, emit
 from kubefix.config import settings_for
 from kubefix.errors import UsageError
-from kubefix.plan.planner import build_engine
+from kubefix.run.planner import build_engine
 from kubefix.syntax.encoding import decode
 
 Cluster = Annotated[bool, Option("--cluster", help="Ask the cluster of the current context what it serves.")]

@@ -12,12 +12,12 @@ from kubefix.cli.terminal import complain, emit, progress_bar, wants_colour
 from kubefix.config import Flags, find_config
 from kubefix.engine.engine import Engine
 from kubefix.errors import UsageError
-from kubefix.plan.aside import STDIN
-from kubefix.plan.diff import unified_diff
-from kubefix.plan.ignores import git_root
+from kubefix.hosts.manifests.split import STDIN
+from kubefix.workspace.diff import unified_diff
+from kubefix.workspace.ignores import git_root
 from kubefix.plan.model import Plan
-from kubefix.plan.planner import engine_for, make_plan, plan_stream
-from kubefix.plan.write import finish_interrupted, write_plan
+from kubefix.run.planner import engine_for, make_plan, plan_stream
+from kubefix.workspace.commit import finish_interrupted, write_plan
 from kubefix.report.formats import render
 from kubefix.report.summary import Mode, exit_code
 from kubefix.report.text import shown_diff

@@ -62,7 +62,7 @@ def test(
     ],
 ) -> None:
     """Run the example of each rule in a folder."""
-    from kubefix.plan.examples import example_faults
+    from kubefix.run.examples import example_faults
 
     rules = load_rulebook((folder,)).rules.values()
     tested = [rule for rule in rules if rule.is_own or rule.path.resolve().is_relative_to(folder.resolve())]

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TextIO
 
 from kubefix.errors import UsageError
-from kubefix.plan.planner import Progress
+from kubefix.run.planner import Progress
 from kubefix.report.text import printable
 
 _QUIET_SECONDS = 1.0

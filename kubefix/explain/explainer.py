@@ -18,9 +18,9 @@ from kubefix.explain.errors import find_failures
 from kubefix.explain.model import Client, Explanation, Failure, Mention, Place
 from kubefix.explain.places import find_objects, places_of, reported_places
 from kubefix.findings import Finding, Safety
-from kubefix.plan.code.classes import built_in
-from kubefix.plan.planner import make_plan
-from kubefix.plan.walk import find_files
+from kubefix.hosts.scripts.classes import built_in
+from kubefix.run.planner import make_plan
+from kubefix.workspace.walk import find_files
 
 
 def explain(engine: Engine, text: str, roots: tuple[Path, ...]) -> list[Explanation]:

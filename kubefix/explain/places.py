@@ -13,7 +13,7 @@ from kubefix.engine.engine import Context, Engine, Migration
 from kubefix.engine.objects import position_of
 from kubefix.explain.model import Failure, Mention, Place
 from kubefix.findings import Finding, Remark, Safety
-from kubefix.plan.planner import make_plan
+from kubefix.run.planner import make_plan
 from kubefix.tree.nodes import Mapping, text_at
 
 _LOCATED = "located"

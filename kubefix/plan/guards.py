@@ -7,7 +7,7 @@ from pathlib import Path
 
 from kubefix.engine.engine import Engine
 from kubefix.findings import GENERATED, UNREADABLE, Finding, Safety
-from kubefix.plan.model import Change, Outcome, Source
+from kubefix.plan.model import Change, Proposal, Source
 from kubefix.plan.nearby import text_of
 from kubefix.plan.unit import Unit
 from kubefix.syntax.encoding import decode
@@ -26,7 +26,7 @@ def says_generated(source: Source) -> bool:
     return _NOTICE.search(source.text, 0, max(comments.end() if comments else 0, 0 if is_yaml else _HEAD)) is not None
 
 
-def guarded(engine: Engine, unit: Unit, named: Collection[Path], plan: Callable[[Unit], Outcome]) -> Outcome:
+def guarded(engine: Engine, unit: Unit, named: Collection[Path], plan: Callable[[Unit], Proposal]) -> Proposal:
     """Plans a unit, and again without each file that must not change, which holds back what depends on it."""
     outcome, reported = plan(unit), list[Finding]()
     while True:
@@ -43,12 +43,12 @@ def guarded(engine: Engine, unit: Unit, named: Collection[Path], plan: Callable[
         if len(files) == len(unit.files):  # it changes a file that is not its own, so none of it can be taken
             cause = next(iter(causes.values()))
             others = (f for f in outcome.findings if f.path not in causes)
-            outcome = Outcome([_withheld(f, cause) if f.fixed else f for f in others])
+            outcome = Proposal([_withheld(f, cause) if f.fixed else f for f in others])
         else:
             unit = replace(unit, files=files)
-            outcome = plan(unit) if files else Outcome()
+            outcome = plan(unit) if files else Proposal()
     findings = [*reported, *_pointed(outcome, unit, named)]
-    return Outcome([f for f in findings if f.rule != GENERATED or engine.router.is_on(GENERATED)], outcome.changes)
+    return Proposal([f for f in findings if f.rule != GENERATED or engine.router.is_on(GENERATED)], outcome.changes)
 
 
 def _why_locked(change: Change, named: Collection[Path]) -> str:
@@ -64,7 +64,7 @@ def _why_locked(change: Change, named: Collection[Path]) -> str:
     return _SIGNED if any(text not in after for text in signed) else ""
 
 
-def _pointed(outcome: Outcome, unit: Unit, named: Collection[Path]) -> Iterator[Finding]:
+def _pointed(outcome: Proposal, unit: Unit, named: Collection[Path]) -> Iterator[Finding]:
     """What is left in a generated file is to be fixed in its source too."""
     left = {f.path for f in outcome.findings if f.is_left and f.rule not in (GENERATED, UNREADABLE)}
     files = (path for path in unit.files if left and path.as_posix() in left and path not in named)

@@ -29,13 +29,13 @@ class Change:
 
 
 @dataclass
-class Outcome:
+class Proposal:
     """What one unit of work gives. Its changes are written together or not at all."""
 
     findings: list[Finding] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)
 
-    def add(self, other: Outcome) -> None:
+    def add(self, other: Proposal) -> None:
         self.findings += other.findings
         self.changes += other.changes
 
@@ -153,5 +153,5 @@ def unreadable_remark(cause: str, position: int = 0) -> Remark:
     )
 
 
-def unreadable(path: Path, cause: str) -> Outcome:
-    return Outcome([Source(path, b"").finding(unreadable_remark(cause))])
+def unreadable(path: Path, cause: str) -> Proposal:
+    return Proposal([Source(path, b"").finding(unreadable_remark(cause))])

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from kubefix.plan.model import Source, Unreadable
-from kubefix.plan.walk import git_root
+from kubefix.workspace.walk import git_root
 
 
 def text_of(path: Path) -> str:

@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from kubefix.engine.engine import Engine
-from kubefix.plan.aside import Shelf
-from kubefix.plan.model import Outcome
+from kubefix.hosts.manifests.split import Shelf
+from kubefix.plan.model import Proposal
 
 
 @dataclass(frozen=True)
 class Unit:
     """`planner` is a module-level function, so that a unit can go to another process."""
 
-    planner: Callable[[Engine, Unit, Shelf], Outcome]
+    planner: Callable[[Engine, Unit, Shelf], Proposal]
     files: tuple[Path, ...]
     details: Any = None  # for the planner

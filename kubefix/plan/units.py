@@ -8,18 +8,18 @@ from functools import partial
 from pathlib import Path
 
 from kubefix.engine.engine import Engine
-from kubefix.plan.aside import Shelf
-from kubefix.plan.code import code_units
-from kubefix.plan.kustomize.layout import Layout, absolute
-from kubefix.plan.kustomize.rendered import PostRenderer, post_rendered
-from kubefix.plan.manifests import plan_manifest
-from kubefix.plan.model import Outcome, Source, Unreadable, unreadable
+from kubefix.hosts.manifests.split import Shelf
+from kubefix.hosts.code import code_units
+from kubefix.hosts.kustomize.layout import Layout, absolute
+from kubefix.hosts.kustomize.rendered import PostRenderer, post_rendered
+from kubefix.hosts.manifests.files import plan_manifest
+from kubefix.plan.model import Proposal, Source, Unreadable, unreadable
 from kubefix.plan.search.files import is_searched, read_text, with_search
-from kubefix.plan.templates.layout import find_charts
+from kubefix.hosts.helm.layout import find_charts
 from kubefix.plan.unit import Unit
-from kubefix.plan.walk import Found
+from kubefix.workspace.walk import Found
 
-Planner = Callable[[Engine, Unit, Shelf], Outcome]
+Planner = Callable[[Engine, Unit, Shelf], Proposal]
 _MANIFEST = re.compile(r"\.(json|j2|jinja2?|tftpl|ya?ml(\.(tpl|tmpl|gotmpl|template|in|envsubst))?)\Z", re.IGNORECASE)
 
 
@@ -45,7 +45,7 @@ def find_units(found: Found) -> list[Unit]:
     return units
 
 
-def _plan_and_search(planner: Planner, engine: Engine, unit: Unit, shelf: Shelf) -> Outcome:
+def _plan_and_search(planner: Planner, engine: Engine, unit: Unit, shelf: Shelf) -> Proposal:
     return with_search(engine, planner(engine, unit, shelf), _texts(unit.files))
 
 
@@ -56,8 +56,8 @@ def _texts(paths: Iterable[Path]) -> Iterator[Source]:
 
 
 # Most runs meet no chart or no kustomization, and need not import their planners.
-def _plan_chart(renderers: list[PostRenderer], engine: Engine, unit: Unit, shelf: Shelf) -> Outcome:
-    from kubefix.plan.templates.helm import plan_chart
+def _plan_chart(renderers: list[PostRenderer], engine: Engine, unit: Unit, shelf: Shelf) -> Proposal:
+    from kubefix.hosts.helm.helm import plan_chart
 
     # A template may keep an old API for old clusters, which only its chart can tell.
     templates = (unit.details / "templates").resolve()
@@ -65,13 +65,13 @@ def _plan_chart(renderers: list[PostRenderer], engine: Engine, unit: Unit, shelf
     return with_search(engine, post_rendered(engine, plan_chart(engine, unit), renderers), _texts(values))
 
 
-def _plan_tree(engine: Engine, unit: Unit, shelf: Shelf) -> Outcome:
-    from kubefix.plan.kustomize.tree import plan_tree
+def _plan_tree(engine: Engine, unit: Unit, shelf: Shelf) -> Proposal:
+    from kubefix.hosts.kustomize.tree import plan_tree
 
     return with_search(engine, plan_tree(engine, unit, shelf), _texts(unit.files), unit.files)
 
 
-def _plan_file(engine: Engine, unit: Unit, shelf: Shelf) -> Outcome:
+def _plan_file(engine: Engine, unit: Unit, shelf: Shelf) -> Proposal:
     try:
         source = Source.read(unit.files[0])
         return with_search(engine, plan_manifest(engine, source, shelf), [source])
@@ -79,8 +79,8 @@ def _plan_file(engine: Engine, unit: Unit, shelf: Shelf) -> Outcome:
         return unreadable(unit.files[0], str(error))
 
 
-def _search_file(engine: Engine, unit: Unit, shelf: Shelf) -> Outcome:
+def _search_file(engine: Engine, unit: Unit, shelf: Shelf) -> Proposal:
     try:
-        return with_search(engine, Outcome(), [read_text(unit.files[0])])
+        return with_search(engine, Proposal(), [read_text(unit.files[0])])
     except Unreadable as error:
         return unreadable(unit.files[0], str(error))

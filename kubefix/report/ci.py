@@ -11,7 +11,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from kubefix.findings import Finding, Safety, Severity
-from kubefix.plan.aside import STDIN
+from kubefix.hosts.manifests.split import STDIN
 from kubefix.plan.model import Plan
 from kubefix.report.summary import Mode, is_open, summarize
 from kubefix.report.text import in_full, label, printable, summary_lines

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from kubefix.engine.engine import Engine
 from kubefix.findings import Finding
-from kubefix.plan.kustomize.layout import NAMES, absolute, strings
-from kubefix.plan.model import Outcome, Source, Unreadable
+from kubefix.hosts.kustomize.layout import NAMES, absolute, strings
+from kubefix.plan.model import Proposal, Source, Unreadable
 from kubefix.plan.search.text import search
 from kubefix.syntax.document import ParseError
 from kubefix.syntax.encoding import decode
@@ -42,7 +42,7 @@ def read_text(path: Path) -> Source:
     return Source.read(path)
 
 
-def with_search(engine: Engine, outcome: Outcome, sources: Iterable[Source], tree: Collection[Path] = ()) -> Outcome:
+def with_search(engine: Engine, outcome: Proposal, sources: Iterable[Source], tree: Collection[Path] = ()) -> Proposal:
     """A host's outcome, with what it passed over in its files. `tree` is the Kustomize tree that they are of."""
     known: dict[str, list[Finding]] = defaultdict(list)
     for finding in outcome.findings:

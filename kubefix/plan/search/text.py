@@ -11,7 +11,7 @@ from dataclasses import replace
 from kubefix.catalog.apis import LATEST, Api
 from kubefix.engine.engine import Engine
 from kubefix.findings import EXCUSED, IN_TEXT, OVERLAYS, PYTHON_CLIENT, TYPED_CLASS, UNREADABLE, Finding, Remark, Safety
-from kubefix.plan.code.generated import is_binding
+from kubefix.hosts.code.generated import is_binding
 from kubefix.plan.documents import excuses
 from kubefix.plan.model import Source
 from kubefix.plan.search.forms import index_of, knowledge

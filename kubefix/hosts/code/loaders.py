@@ -1,0 +1,104 @@
+"""Programs that load manifest files: Pulumi's, cdk8s's and plain scripts."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from kubefix.catalog.apis import KUBERNETES
+from kubefix.engine.routes import Route
+from kubefix.findings import Remark, Safety
+from kubefix.hosts.code import is_script
+from kubefix.hosts.scripts.classes import api_class
+from kubefix.hosts.code.patterns import ANY, SEGMENT, Files, from_glob, shown
+from kubefix.hosts.kustomize.layout import NAMES
+from kubefix.plan.nearby import text_of
+from kubefix.tree.nodes import Mapping, Node, entries_of
+
+_PROJECTS = ("Pulumi.yaml", "Pulumi.yml", "cdk8s.yaml")
+_OTHER_LANGUAGES = (".go", ".cs", ".fs", ".java")
+_FILE_NAME = re.compile(r"""["'`/]([\w.-]+\.(?:ya?ml|json))["'`]""")
+_PATH = re.compile(r"(?<![\w./*${}-])[\w./*${}-]+\.(?:ya?ml|json)\b")
+_FOLDER = re.compile(r"""(?i)\bdirectory\s*[:=(]\s*(?:[\w.]+\([\w, ]*)?["'`]?([\w./${}-]+)""")
+_PULUMI = re.compile(r"\b(?:New)?Config(?:File|Group)\b|\bkustomize[.:/\w]*Directory\b", re.IGNORECASE)
+_CDK8S = re.compile(r"\b(?:New)?Include\(|\bYaml[._][lL]oad\(")
+
+
+@dataclass(frozen=True)
+class Program:
+    path: str
+    text: str
+    tool: str  # empty for a plain script
+
+    def caveat(self, old: Mapping, new: Mapping, route: Route) -> Remark | None:
+        lead = f"{self.path} loads this file"
+        if re.search(rf"\b{api_class(route.source)}\b", self.text):
+            cause = f"{lead} and calls the old API, which would get the new object."
+            return Remark("", Safety.MANUAL, cause, "Change the call, then run kubefix again.")
+        if self.tool == "Pulumi" and (caveat := pulumi_caveat(route)):
+            return Remark("", Safety.UNSAFE, f"{lead}. {caveat.message}", caveat.next_step)
+        return reliance(self.path, self.text, old, new, route)
+
+    def loss(self) -> Remark | None:
+        if self.tool == "Pulumi":
+            cause = f"{self.path} loads this file, so Pulumi would delete an object that leaves it."
+            return Remark("", Safety.MANUAL, cause, "run `pulumi state delete` with its URN")
+        cause = f"{self.path} loads this file, so an object that leaves it is gone from what cdk8s synthesizes."
+        return Remark("", Safety.MANUAL, cause, "see that nothing prunes it") if self.tool else None
+
+
+def pulumi_caveat(route: Route) -> Remark | None:
+    """Pulumi knows that the versions of a built-in kind are one object, and not that those of any other are."""
+    if route.rule is None or route.rule.project == KUBERNETES:
+        return None
+    return Remark(
+        "",
+        Safety.UNSAFE,
+        "With a new apiVersion, Pulumi creates the object anew and deletes the old one, which may be the same.",
+        "If it is in the stack, run `pulumi state delete` with its URN, and import it under the new apiVersion.",
+    )
+
+
+def reliance(who: str, text: str, old: Mapping, new: Mapping, route: Route) -> Remark | None:
+    """The code may pick the object by its apiVersion, or read or set a field that moves."""
+    gone = sorted({path[-1] for path in set(_fields(old)) - set(_fields(new))})
+    # As the apiVersion of an object of the code's own, it says nothing about this one.
+    others = re.sub(r"""api_?[vV]ersion["']?\s*[:=](?!=).*""", "", text)
+    used = [route.source] if re.search(rf"{re.escape(route.source)}\b", others) else []
+    used += (key for key in gone if re.search(rf"""(?:[./]|[\[(]["']){re.escape(key)}\b""", text))
+    if not used:
+        return None
+    cause = f"{who} loads this file, and names what the conversion changes: {', '.join(used)}."
+    return Remark("", Safety.UNSAFE, cause, "Change that code with it.")
+
+
+def _fields(node: Node, above: tuple[str, ...] = ()) -> Iterator[tuple[str, ...]]:
+    for entry in entries_of(node):
+        path = (*above, entry.key) if isinstance(entry.key, str) else above
+        yield from (path, *_fields(entry.value, path))
+
+
+def script_loads(files: Files) -> Iterator[tuple[Path, Program]]:
+    projects = {path.parent for name in _PROJECTS for path in files.named(name)}
+    for path in files.paths:
+        is_other = path.name in _PROJECTS or (path.suffix in _OTHER_LANGUAGES and not projects.isdisjoint(path.parents))
+        text = text_of(path) if is_other or is_script(path) else ""
+        is_pulumi = (path.stem == "Pulumi" or "pulumi" in text or "Pulumi" in text) and _PULUMI.search(text)
+        tool = "Pulumi" if is_pulumi else "cdk8s" if "cdk8s" in text and _CDK8S.search(text) else ""
+        if tool:
+            names = [*_PATH.findall(text), *(f"{folder}/{name}" for folder in _FOLDER.findall(text) for name in NAMES)]
+            candidates = [_ending_in(files, name) for name in dict.fromkeys(names)]
+        else:
+            candidates = [files.named(name) for name in dict.fromkeys(_FILE_NAME.findall(text))]
+        for named in filter(None, candidates):
+            program = Program(shown(path), text, tool)
+            # The path is often computed, so the nearest files of that name count.
+            near = ([each for each in named if each.is_relative_to(folder)] for folder in path.parents)
+            yield from ((each, program) for each in next(filter(None, near), named))
+
+
+def _ending_in(files: Files, name: str) -> list[Path]:
+    ending = from_glob(re.sub(r"\$?\{[^}]*\}", SEGMENT, name)).rpartition("./")[2]
+    return files.fitting(Path("/", ANY, ending.removeprefix(f"{SEGMENT}/").lstrip("/")))

@@ -1,0 +1,191 @@
+"""A chart's values and named templates, as far as they can be read."""
+
+from __future__ import annotations
+
+import re
+from contextlib import suppress
+from copy import copy
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+from kubefix.catalog.apis import KUBERNETES, group_of
+from kubefix.catalog.catalog import Catalog
+from kubefix.plan.model import Unreadable
+from kubefix.plan.nearby import text_unless_link
+from kubefix.hosts.helm.archives import unpack
+from kubefix.hosts.helm.layout import CHART_FILE
+from kubefix.syntax.document import ParseError
+from kubefix.syntax.template.evaluate import Evaluator
+from kubefix.syntax.template.scopes import ValuePath
+from kubefix.syntax.template.structure import Block, Template
+from kubefix.syntax.yaml.document import YamlDocument, read_yaml
+from kubefix.tree.nodes import Node, build, plain
+from kubefix.tree.paths import first
+
+VALUES_FILE = "values.yaml"
+
+
+class Chart:
+    def __init__(self, folder: Path, catalog: Catalog, texts: dict[Path, str] | None = None) -> None:
+        """`texts` stand in for the files of these paths."""
+        self.folder = folder
+        self.catalog = catalog
+        self.texts = texts or {}
+        self._overrides: dict[str, Any] = {}
+        self._suffix = ""
+        self.template = cache(self._template)
+        self.document = cache(self._document)
+
+    def text(self, path: Path) -> str:
+        return self.texts.get(path) or self.packed.get(path) or text_unless_link(path)
+
+    def edited(self, texts: dict[Path, str]) -> Chart:
+        return Chart(self.folder, self.catalog, self.texts | texts)
+
+    def released(self, overrides: dict[str, Any] | None = None, suffix: str = "") -> Chart:
+        """The chart with a release's own values, or on a cluster whose version has a suffix."""
+        self.definitions  # noqa: B018 - so that the copies share them
+        chart = copy(self)
+        vars(chart).pop("evaluator", None)
+        chart._overrides, chart._suffix = overrides or {}, suffix
+        return chart
+
+    @cached_property
+    def evaluator(self) -> Evaluator:
+        values = _overlaid(_overlaid(self._data(self.folder / VALUES_FILE), self._inherited), self._overrides)
+        return Evaluator(values, self.about, self.definitions, self.catalog.target, self._has, self._suffix)
+
+    @cached_property
+    def about(self) -> dict[str, Any]:
+        return self._data(self.folder / CHART_FILE)
+
+    @cached_property
+    def dependencies(self) -> list[dict[str, Any]]:
+        listed = self.about.get("dependencies") or self._data(self.folder / "requirements.yaml").get("dependencies")
+        return [each for each in listed if isinstance(each, dict)] if isinstance(listed, list) else []
+
+    @cached_property
+    def packed(self) -> dict[Path, str]:
+        """The files of packed subcharts, each of which stands for a folder. A broken one is reported elsewhere."""
+        texts: dict[Path, str] = {}
+        for archive in self.folder.glob("charts/*.tgz"):
+            with suppress(Unreadable):
+                texts |= {} if archive.is_symlink() else unpack(archive)
+        return texts
+
+    @cached_property
+    def definitions(self) -> dict[str, tuple[Template, Block]]:
+        definitions: dict[str, tuple[Template, Block]] = {}
+        for path in self._template_files():
+            if "define" in self.text(path):
+                with suppress(ParseError):
+                    template = self.template(path)
+                    definitions |= {name: (template, block) for name, block in template.definitions.items()}
+        return definitions
+
+    def path_of(self, template: Template) -> Path | None:
+        return next((path for path in self._template_files() if self.text(path) == template.text), None)
+
+    def value(self, path: ValuePath) -> Node | None:
+        """A value's node in values.yaml, unless the chart above overrides it."""
+        if value_at(self._overrides, path) is not None:
+            return build(value_at(self.evaluator.root["Values"], path))
+        document = self.document(self.folder / VALUES_FILE)
+        is_own = value_at(self._inherited, path) is None
+        entry = first(document.root, path, lenient=True) if document and is_own else None
+        return entry.value if entry else None
+
+    def names_for(self, subchart: Chart) -> list[str]:
+        """The keys under which this chart's values reach a chart, if that is one of its dependencies."""
+        name = subchart.about.get("name")
+        entries = [each for each in self.dependencies if each.get("name") == name]
+        is_inside = subchart._parent in (self.folder, self._real)
+        return [str(each.get("alias", name)) for each in entries if name] or [str(name)] * is_inside
+
+    def needs_number(self, path: ValuePath) -> bool:
+        """Whether the chart prints a value where only a port's number is valid, so that no user can make it a name."""
+        value = re.escape(".".join(("", "Values", *path)))
+        use = re.compile(rf"(?m)^[ -]*(containerPort|hostPort|nodePort|port): *\{{\{{-? *\$?{value} *-?\}}\}}")
+        for text in map(self.text, self._own_templates(self.folder)):
+            is_service = re.search(r"(?m)^kind: *Service\b", text)
+            if any(key != "port" or is_service for key in use.findall(text)):
+                return True
+        return False
+
+    def _template(self, path: Path) -> Template:
+        return Template(self.text(path))
+
+    def _document(self, path: Path) -> YamlDocument | None:
+        try:
+            return next((document for document in read_yaml(self.text(path)) if not document.is_empty), None)
+        except ParseError:
+            return None
+
+    def _data(self, path: Path) -> dict[str, Any]:
+        document = self.document(path)
+        data = plain(document.root) if document else None
+        return data if isinstance(data, dict) else {}
+
+    @cached_property
+    def _real(self) -> Path:
+        """A packed chart keeps the path under which its texts are known."""
+        return self.folder if self.folder / CHART_FILE in self.texts else self.folder.resolve()
+
+    @cached_property
+    def _parent(self) -> Path | None:
+        above = self._real.parent
+        return above.parent if above.name == "charts" and self.text(above.parent / CHART_FILE) else None
+
+    @cached_property
+    def _inherited(self) -> dict[str, Any]:
+        if self._parent is None:
+            return {}
+        parent = Chart(self._parent, self.catalog, self.texts)
+        values = _overlaid(parent._data(self._parent / VALUES_FILE), parent._inherited)
+        return handed_down(values, (*parent.names_for(self), "")[0])
+
+    def _template_files(self) -> list[Path]:
+        """Named templates are shared by a chart, its subcharts and its parent. The chart's own come last, and win."""
+        family = [self._parent, *sorted(self._parent.glob("charts/*"))] if self._parent else []
+        folders = [folder for folder in family if folder != self.folder.resolve()]
+        folders += [*sorted(self.folder.glob("charts/*")), self.folder]
+        packed = [path for path in (*self.texts, *self.packed) if "templates" in path.parts and not path.exists()]
+        packed.sort(key=lambda path: path.is_relative_to(self.folder / "templates"))
+        found = [path for folder in folders for path in self._own_templates(folder)]
+        return packed + found if self.folder.is_dir() else found + packed
+
+    @staticmethod
+    def _own_templates(folder: Path) -> list[Path]:
+        return [] if (folder / "templates").is_symlink() else sorted((folder / "templates").rglob("*"))
+
+    def _has(self, name: str) -> bool | None:
+        """The target's answer to `.Capabilities.APIVersions.Has`."""
+        api_version, _, kind = name.rpartition("/")
+        if not kind[:1].isupper():
+            api_version, kind = name, ""
+        apis = [api for api in self.catalog.apis.values() if api.use == "stored"]
+        kinds = [kind] if kind else [api.kind for api in apis if api.api_version == api_version]
+        answers = {self.catalog.serves(api_version, each) for each in kinds}
+        if True in answers:
+            return True
+        built_in = {group_of(api.api_version) for api in apis if api.project == KUBERNETES}
+        return False if group_of(api_version) in built_in or answers == {False} else None
+
+
+def value_at(values: Any, path: ValuePath) -> Any:
+    for key in path:
+        values = values.get(key) if isinstance(values, dict) else None
+    return values
+
+
+def handed_down(values: dict[str, Any], name: str) -> dict[str, Any]:
+    """What a subchart gets of its parent's values."""
+    own = values.get(name)
+    return (own if isinstance(own, dict) else {}) | ({"global": values["global"]} if "global" in values else {})
+
+
+def _overlaid(base: Any, top: Any) -> Any:
+    if isinstance(base, dict) and isinstance(top, dict):
+        return base | {key: _overlaid(base.get(key), value) for key, value in top.items()}
+    return top

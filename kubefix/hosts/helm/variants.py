@@ -1,0 +1,233 @@
+"""Runs the rules on every variant of one templated document."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from kubefix.catalog.apis import group_of
+from kubefix.engine.engine import Context, Engine, Migration
+from kubefix.engine.objects import api_of, map_objects
+from kubefix.findings import Remark, Safety
+from kubefix.hosts.helm.samples import Fork, Sampler
+from kubefix.syntax.document import ParseError
+from kubefix.syntax.template.expressions import Unknown
+from kubefix.syntax.template.masks import Mask
+from kubefix.syntax.template.merge import Test, Wish
+from kubefix.syntax.template.structure import Block, Branch, Choices
+from kubefix.syntax.template.view import View
+from kubefix.tree.nodes import Mapping, Node, Opaque, same
+from kubefix.tree.paths import Uncertain
+
+MAX_VARIANTS = 400
+
+
+@dataclass(frozen=True)
+class Variant:
+    """A view, and what the rules made of it."""
+
+    view: View
+    root: Node
+    migrations: list[Migration]
+
+    @property
+    def remarks(self) -> list[Remark]:
+        return [remark for migration in self.migrations for remark in migration.remarks]
+
+    @property
+    def is_left(self) -> bool:
+        return any(remark.is_left for remark in self.remarks)
+
+    @property
+    def is_manual(self) -> bool:
+        return any(remark.safety is Safety.MANUAL for remark in self.remarks)
+
+    @property
+    def doubt(self) -> Uncertain | None:
+        return next((migration.doubt for migration in self.migrations if migration.doubt), None)
+
+    @property
+    def changes_body(self) -> bool:
+        old, new = self.view.root, self.root
+        if not isinstance(old, Mapping) or not isinstance(new, Mapping):
+            return False
+        return not same(old.without("apiVersion"), new.without("apiVersion"))
+
+    def wish(self) -> Wish:
+        return Wish(self.view.choices, [] if self.root is self.view.root else self.view.edits(self.root))
+
+
+@dataclass
+class Explorer:
+    """Visits each branch at least once, and both answers to each question that the rules ask of a user's value."""
+
+    engine: Engine
+    sampler: Sampler
+    start: int
+    end: int
+    context: Context
+    answers: dict[int, Node | Fork] = field(default_factory=dict)  # by where the expression starts
+    error: ParseError | None = None  # of a branch that no variant could read
+
+    @property
+    def mask(self) -> Mask:
+        return self.sampler.mask
+
+    @property
+    def blocks(self) -> list[Block]:
+        return [b for b in self.mask.blocks if b.word != "define" and b.start < self.end and self.start < b.end]
+
+    @property
+    def _forks(self) -> dict[int, Fork]:
+        return {start: answer for start, answer in self.answers.items() if isinstance(answer, Fork)}
+
+    def tests(self) -> list[Test]:
+        """The conditions that a merge may ask again."""
+        tests = [fork.test for fork in self._forks.values()]
+        for block in self.blocks:
+            if self.sampler.chart and (condition := block.branches[0].condition):
+                tests.append(Test(condition.key, condition.code, block.start))
+        return tests
+
+    def settled(self) -> dict[str, bool]:
+        """The conditions that the target decides, and those that choose the apiVersion."""
+        choices = {}
+        for block in self.blocks:
+            for branch in block.branches:
+                if branch.condition and (answer := self._outcome(block, branch)) is not None:
+                    choices[branch.condition.key] = answer == branch.condition.holds
+        return choices
+
+    def by_default(self) -> dict[str, bool]:
+        """What the conditions give with the chart's own values, but for those that choose the apiVersion."""
+        evaluator, answers = self.mask.evaluator, {}
+        branches = (branch for block in self.blocks if not self.chooses_version(block) for branch in block.branches)
+        for branch in branches:
+            if evaluator and branch.condition:
+                with suppress(Unknown):
+                    is_taken = bool(evaluator.value(self.mask.template, branch.action))
+                    answers[branch.condition.key] = is_taken == branch.condition.holds
+        return answers
+
+    def _outcome(self, block: Block, branch: Branch) -> bool | None:
+        evaluator, template = self.mask.evaluator, self.mask.template
+        if evaluator is None:
+            return None
+        answer = evaluator.decided(template, branch.action)
+        if answer is None and self.chooses_version(block):
+            with suppress(Unknown):
+                return bool(evaluator.value(template, branch.action))
+        return answer
+
+    def chooses_version(self, block: Block) -> bool:
+        keys = set(re.findall(r"(?m)^(apiVersion|kind):", self.mask.text[block.start : block.end]))
+        return keys == {"apiVersion"}
+
+    def explore(self) -> list[Variant]:
+        """Starts again while the rules ask new questions, since each may matter in every branch."""
+        while True:
+            known = set(self._forks)
+            variants = self._explore()
+            if self._forks.keys() <= known:
+                return variants
+
+    def _explore(self) -> list[Variant]:
+        variants, failures = [], []
+        self.error = None
+        for count, (choices, position) in enumerate(self._distinct()):
+            if count == MAX_VARIANTS:
+                self.error = ParseError(f"it has more than the limit of {MAX_VARIANTS} branches", 0)
+                break
+            try:
+                variants.append(self.variant(choices))
+            except ParseError as error:
+                failures.append((position, error))
+            if len(variants) == 1 and self._is_plain(variants[0]):
+                return variants
+        for position, failure in failures:
+            # Branches that no values lead to together need not make sense.
+            is_read = any(position < 0 or self.mask.template.reaches(position, v.view.choices) for v in variants)
+            if not is_read:
+                self.error = failure
+        return variants
+
+    def _distinct(self) -> Iterator[tuple[Choices, int]]:
+        """Each choice of branches with yes to all of the rules' questions, and then with no to each."""
+        forks, seen = self._forks, set[object]()
+        for branches, position in self._structural(self.settled()):
+            asked = [fork for start, fork in forks.items() if self.mask.template.reaches(start, branches)]
+            for refused in (None, *dict.fromkeys(fork.test.key for fork in asked)):
+                choices = dict(branches)
+                for fork in asked:
+                    choices |= fork.choices(fork.test.key != refused)
+                view = self.mask.view(self.start, self.end, choices)
+                if view.strip() and (view, refused) not in seen:
+                    seen.add((view, refused))
+                    yield choices, position
+
+    def _is_plain(self, variant: Variant) -> bool:
+        """Whether no other branch can matter, as in most Services and ConfigMaps."""
+        text = self.mask.text[self.start : self.end]
+        api_version, kind = api_of(variant.root)
+        book = self.engine.book
+        own_rules = [rule for rule in book.field_rules(group_of(api_version), kind) if kind in rule.kinds]
+        is_single = text.count("apiVersion") == 1 and len(re.findall(r"(?m)^kind:", text)) == 1
+        has_rules = book.repairs(api_version, kind) or any(map(self.engine.router.is_on, own_rules))
+        return is_single and not has_rules and not variant.remarks
+
+    def _structural(self, settled: Choices) -> Iterator[tuple[Choices, int]]:
+        """Choices, each with a position that it is meant to reach, if any."""
+        template = self.mask.template
+        first = re.compile(r"(?m)^[^\s#-]").search(self.mask.text, self.start, self.end)
+        reach = template.choices_at(first.start()) if first else {}
+        yield {**reach, **settled}, -1
+        for block in self.blocks:
+            for branch in (*block.branches, None):
+                choices = {**reach, **template.choices_at(block.start), **block.choices_for(branch), **settled}
+                position = branch.action.end if branch else -1
+                if position < 0 or template.reaches(position, choices):
+                    yield choices, position
+        nothing = {key: value for block in self.blocks for key, value in block.choices_for(None).items()}
+        yield {**nothing, **reach, **settled}, -1
+        # With this one, any two conditions have met in all four ways, also where one is negated.
+        yield {**dict.fromkeys(nothing, False), **reach, **settled}, -1
+
+    def variant(self, choices: Choices, samples: dict[int, Node | None] | None = None) -> Variant:
+        """`samples` stand in for those of the expressions that start there."""
+
+        def sample(start: int, end: int, key: str | None) -> Node | None:
+            if samples and start in samples:
+                return samples[start]
+            answer = self.answers.get(start)
+            if isinstance(answer, Fork):
+                return answer.yes if choices.get(answer.test.key, True) else answer.no
+            return answer or self.sampler(start, end, key)
+
+        asked: tuple[int, Node] | None = None  # the last value that was made up, with the chart's own
+        while True:
+            variant = self._migrated(View(self.mask, self.start, self.end, choices, sample))
+            doubt = variant.doubt
+            if doubt is None and asked is not None and variant.is_manual:
+                # No fix suits the value that was made up, so the chart's own decides.
+                self.answers[asked[0]], asked = asked[1], None
+                continue
+            if doubt is None or samples or not isinstance(doubt.node, Opaque) or doubt.node.sample is not None:
+                return variant
+            start, end = self.start + doubt.node.start, self.start + doubt.node.end
+            answer = None if start in self.answers else self.sampler.settle(start, end, doubt.test)
+            if answer is None:
+                return variant
+            self.answers[start] = answer
+            default = self.sampler.default(start, end)
+            asked = (start, default) if isinstance(answer, Fork) and isinstance(doubt.test, str) and default else None
+
+    def _migrated(self, view: View) -> Variant:
+        migrations: list[Migration] = []
+
+        def visit(node: Mapping, _: str) -> Mapping:
+            migrations.append(self.engine.migrate(node, self.context))
+            return migrations[-1].node
+
+        return Variant(view, map_objects(view.root, self.engine.book.holders, visit) or view.root, migrations)

@@ -1,0 +1,107 @@
+"""Plans a YAML or JSON file."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from kubefix.engine.engine import Context, Engine
+from kubefix.hosts.manifests.split import Shelf, set_aside
+from kubefix.plan.documents import Migrate, Rewrite, rewrite_document
+from kubefix.plan.model import Proposal, Source, unreadable_remark
+from kubefix.hosts.manifests.shortcut import shortcut
+from kubefix.syntax.document import ParseError
+from kubefix.syntax.template.actions import Dialect, dialect_of
+from kubefix.syntax.text import Edit, apply_edits
+from kubefix.syntax.yaml.document import YamlDocument, document_spans, read_json, read_yaml
+
+_JSON_START = re.compile(r'\s*\{\s*"')
+_HASHED_LINE = re.compile(r"\n *#\{[\w.]+\}#?[ \t]*\r?(?:\n|\Z)")
+_API_VERSION_KEY = re.compile(r"\bapiVersion\b")
+
+
+def looks_like_manifest(text: str) -> bool:
+    return "apiVersion" in text and _API_VERSION_KEY.search(text) is not None and "\0" not in text
+
+
+def read_documents(source: Source) -> Iterator[YamlDocument]:
+    if _may_be_json(source):
+        try:
+            return iter(list(read_json(source.text)))
+        except ParseError:
+            if source.path.suffix.lower() == ".json" and re.match(r"\s*[{\[]", source.text):
+                raise
+    return read_yaml(source.text)
+
+
+def _may_be_json(source: Source) -> bool:
+    """kubectl takes any file for JSON that starts like it."""
+    return _JSON_START.match(source.text) is not None or source.path.name.lower().endswith(".json")
+
+
+def rewrite_documents(engine: Engine, source: Source) -> list[Rewrite]:
+    """Raises `ParseError` if any document is broken. Documents with nothing to do may be left out."""
+    if "kubefix:" not in source.text and not _may_be_json(source):
+        rewrites = list(_rewrite_busy(engine, source.text))
+        # What is set aside depends on what else its file holds.
+        if not any(v.migration.route and v.migration.route.sets_aside for r in rewrites for v in r.visits):
+            return rewrites
+    rewrites = []
+    header = None
+    for document in read_documents(source):
+        if document.is_empty:
+            header = document
+        else:
+            rewrites.append(rewrite_document(engine, document, header=header, migrate=_migration_for(document)))
+            header = None
+    return rewrites
+
+
+def _rewrite_busy(engine: Engine, text: str) -> Iterator[Rewrite]:
+    entries = 0
+    for start, end in document_spans(text):
+        quick = shortcut(engine, text, start, end)
+        if isinstance(quick, Context):
+            document = YamlDocument(text[start:end], start, text, entries)
+            entries = document.parsed.entries
+            quick = [rewrite_document(engine, document, quick, migrate=_migration_for(document))]
+        yield from quick
+
+
+def _migration_for(document: YamlDocument) -> Migrate | None:
+    if "patches" not in document.text:
+        return None
+    from kubefix.hosts.kustomize.inline import migrate_carrier
+
+    return partial(migrate_carrier, document)
+
+
+def edits_of(rewrites: list[Rewrite]) -> list[Edit]:
+    changed = (rewrite for rewrite in rewrites if rewrite.text != rewrite.document.text)
+    return [Edit(r.document.start, r.document.start + len(r.document.text), r.text) for r in changed]
+
+
+def plan_manifest(engine: Engine, source: Source, shelf: Shelf) -> Proposal:
+    if not looks_like_manifest(source.text):
+        return Proposal()
+    dialect = dialect_of(source.text)
+    try:
+        # These may be valid YAML, but their comments are code.
+        if dialect is not Dialect.YTT and not (dialect is Dialect.PLACEHOLDERS and _HASHED_LINE.search(source.text)):
+            return finish(engine, source, rewrite_documents(engine, source), shelf)
+    except ParseError as error:
+        if dialect is None:
+            return Proposal([source.finding(unreadable_remark(str(error), error.position))])
+    from kubefix.hosts.helm.files import plan_template
+
+    return plan_template(engine, source, dialect or Dialect.GO)
+
+
+def finish(engine: Engine, source: Source, rewrites: list[Rewrite], shelf: Shelf) -> Proposal:
+    """Sets aside what must leave the file, and gathers its findings and its new text."""
+    if not rewrites:
+        return Proposal()
+    new_files, is_emptied = set_aside(engine, source, rewrites, shelf)
+    findings = [finding for rewrite in rewrites for finding in rewrite.findings(source)]
+    if is_emptied:
+        return Proposal(findings, [*new_files, source.removal()])
+    return Proposal(findings, new_files + source.change(apply_edits(source.text, edits_of(rewrites))))

@@ -1,0 +1,60 @@
+"""Keeps a new body off an old API call: finds the code that would still send an object to the API that it leaves."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from kubefix.catalog.apis import group_of, version_of
+from kubefix.hosts.scripts.classes import api_class
+from kubefix.hosts.code.conversion import Hold, is_lookup
+from kubefix.hosts.code.editing import CodeFile
+from kubefix.hosts.code.surroundings import Surroundings
+from kubefix.plan.model import Source
+from kubefix.syntax.text import Edit, apply_edits
+
+_STEP = "Change the call and the object together, by hand."
+
+
+def old_calls(file: CodeFile, source: Source, around: Surroundings, migrated: set[str]) -> dict[str, Hold]:
+    """By apiVersion. `migrated` holds those whose client classes change in this file."""
+    holds, code = dict(_lookups(file)), _outside_objects(file)
+    for api_version in sorted(file.moved()):
+        if call := _call(code, api_version, with_class=api_version not in migrated):
+            cause = f"Line {source.line_of(call.start())} calls the old API, which would get the new object."
+            holds[api_version] = Hold(cause, _STEP)
+        kinds = "|".join(kind for known, kind in file.engine.catalog.apis if known == api_version)
+        model = rf"{version_of(api_version).capitalize()}(?:{kinds})\b"
+        if kinds and source.path.suffix != ".py" and (typed := re.search(rf"\b\w*{model}", code)):
+            cause = f"Line {source.line_of(typed.start())} types an object as {typed[0]}, which has the old fields."
+            holds.setdefault(api_version, Hold(cause, "Change the type and the object together, by hand."))
+        for path, text in around.linked(source):
+            if _call(text, api_version, with_class=True):
+                cause = f"{path.as_posix()} calls the old API, which would get the new object."
+                holds.setdefault(api_version, Hold(cause, _STEP))
+    return holds
+
+
+def _call(text: str, api_version: str, with_class: bool) -> re.Match[str] | None:
+    """A URL, a client's class, or the group and the version as two arguments."""
+    group, version = (rf"""["']{re.escape(part)}["']""" for part in (group_of(api_version), version_of(api_version)))
+    direct = rf"/apis/{re.escape(api_version)}\b" + rf"|\b{re.escape(api_class(api_version))}\b" * with_class
+    return re.search(direct, text) or (re.search(version, text) if re.search(group, text) else None)
+
+
+def _outside_objects(file: CodeFile) -> str:
+    """The file's text with its objects and comments blanked."""
+    edits: list[Edit] = []
+    for start, end in sorted([*(site.span for site in file.sites), *file.reader.comments]):
+        if not edits or edits[-1].end <= start:
+            edits.append(Edit(start, end, " " * (end - start)))
+    return apply_edits(file.reader.text, edits)
+
+
+def _lookups(file: CodeFile) -> Iterator[tuple[str, Hold]]:
+    """A dynamic client looks an API up by name, so the lookup and the bodies move together."""
+    visits = list(file.visits())
+    looked_up = {old for _, old, visit in visits if is_lookup(visit.before)}
+    for _, old, visit in visits:
+        if old in looked_up and visit.migration.is_left and visit.migration.route:
+            yield old, Hold("This file both looks the API up and builds objects for it, and one of them stays.", _STEP)

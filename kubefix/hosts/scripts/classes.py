@@ -1,0 +1,121 @@
+"""Typed classes for outdated APIs: Pulumi's, cdk8s's, cdktf's and the JavaScript client's. They are only reported."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from kubefix.catalog.apis import KUBERNETES, LATEST, Api, group_of, version_of
+from kubefix.engine.engine import Engine
+from kubefix.engine.routes import Route
+from kubefix.findings import TYPED_CLASS, Remark, Safety
+from kubefix.hosts.code.tables import table
+from kubefix.syntax.braces import Span
+from kubefix.syntax.code.reader import Reader
+
+_VERSION = r"v\d+(?:alpha|beta)\d+"
+_PULUMI = re.compile(rf"\b([a-z]+)\.({_VERSION})\.([A-Z]\w*?)(Patch|List)?(?=\s*(?:\(|\.get\())")
+_PULUMI_MODULE = re.compile(rf"pulumi[/_]kubernetes[/.]([a-z]+)[/.]({_VERSION})\b")
+_CDK8S = re.compile(r"\bKube([A-Z]\w*?)(List)?(V\d+(?:Alpha|Beta)\d+)(?=\s*(?:\(|\.manifest\())")
+_CDKTF = re.compile(r"(?:providers?[-_/]|imports\.)kubernetes[/.](?:lib/)?([a-z][a-z0-9_-]*)")
+API_CLASS = re.compile(r"\b((?:[A-Z][a-z]+)+?)(V\d+(?:alpha|beta)\d+)Api\b")
+HINT = re.compile("|".join(each.pattern for each in (_PULUMI, _PULUMI_MODULE, _CDK8S, _CDKTF, API_CLASS)))
+
+
+class TypedClass(NamedTuple):
+    span: Span
+    name: str
+    api: Api
+    pattern: str  # its successor's name, with the fields of `_successor`
+
+
+def label_of(api_version: str) -> str:
+    """What code generators call a group."""
+    return group_of(api_version).partition(".")[0] or "core"
+
+
+def built_in(engine: Engine, version: str, label: str = "", kind: str = "") -> list[Api]:
+    """The built-in APIs that fit, those that lasted longest first."""
+    apis = (api for api in engine.catalog.apis.values() if api.project == KUBERNETES and api.use != "config")
+    fitting = (api for api in apis if version_of(api.api_version) == version.lower() and kind in ("", api.kind))
+    named = [api for api in fitting if not label or label.lower() in _labels(api.api_version)]
+    return sorted(named, key=lambda api: (api.removed or LATEST, api.introduced or LATEST), reverse=True)
+
+
+def _labels(api_version: str) -> tuple[str, str]:
+    return label_of(api_version), group_of(api_version).removesuffix(".k8s.io").replace(".", "")
+
+
+def typed_classes(engine: Engine, reader: Reader) -> list[TypedClass]:
+    found = (each for each in _candidates(engine, reader.text) if not reader.is_comment(each.span[0]))
+    return [each for each in found if not reader.text.endswith("class ", 0, each.span[0])]
+
+
+def _candidates(engine: Engine, text: str) -> Iterator[TypedClass]:
+    for match in _PULUMI.finditer(text):
+        for api in built_in(engine, match[2], match[1], match[3]):
+            yield TypedClass(match.span(), match[0], api, "{label}.{version}.{kind}" + (match[4] or ""))
+    for match in _PULUMI_MODULE.finditer(text):
+        for api in built_in(engine, match[2], match[1]):
+            for use in re.finditer(rf"\b{api.kind}(?=\s*\()", text):
+                if not re.search(r"\.v\d\w*\.$", text[max(0, use.start() - 20) : use.start()]):
+                    yield TypedClass(use.span(), f"{match[1]}.{match[2]}.{api.kind}", api, "{label}.{version}.{kind}")
+    for match in _CDK8S.finditer(text):
+        for api in built_in(engine, match[3], kind=match[1])[:1]:
+            yield TypedClass(match.span(), match[0], api, "Kube{kind}" + (match[2] or "") + "{suffix}")
+    for match in _CDKTF.finditer(text):
+        row = table("terraform-resources").get("kubernetes_" + match[1].replace("-", "_"))
+        if row and not row["only_with"] and (known := engine.catalog.api(row["api"], row["kind"])):
+            yield TypedClass(match.span(), row["type"], known, row["successor"])
+
+
+def client_classes(engine: Engine, reader: Reader) -> Iterator[TypedClass]:
+    """The JavaScript client's API classes, each for the kinds whose methods the file calls."""
+    for match in API_CLASS.finditer(reader.text):
+        is_import = re.search(r"\bimport\b[^;=()]*$", reader.text[max(0, match.start() - 500) : match.start()])
+        is_import = is_import if is_import and " from " not in is_import[0] else None
+        if is_import or reader.is_comment(match.start()):
+            continue
+        for api in built_in(engine, match[2], match[1]):
+            if re.search(rf"\.[a-z]+(?:Collection)?(?:Namespaced)?{api.kind}\w*\(", reader.text):
+                yield TypedClass(match.span(), f"{match[0]} for {api.kind}", api, "{Group}{Version}Api")
+
+
+def class_remark(typed: TypedClass, engine: Engine) -> Remark | None:
+    route = engine.router.route(typed.api.api_version, typed.api.kind)
+    if route is None:
+        return None
+    remark = bound_to(route, TYPED_CLASS, typed.name, typed.api.kind, typed.span[0])
+    if not route.destination or not route.rule:
+        return remark
+    fields = f" Its fields differ: see `kubefix rules show {route.rule.id}`." if route.rule.steps else ""
+    state = " Check in the preview or the plan that the object is not deleted and created again."
+    return replace(remark, next_step=f"Use {_successor(typed, route)}.{fields}{state * ('Api' not in typed.pattern)}")
+
+
+def bound_to(route: Route, rule: str, name: str, kind: str, position: int) -> Remark:
+    """A finding without a fix, about something that stands for an outdated API."""
+    return replace(
+        route.remark,
+        rule=rule,
+        safety=Safety.NOTE if route.remark.safety is Safety.NOTE else Safety.MANUAL,
+        message=f"{name} is bound to an outdated API: {route.remark.message}",
+        position=position,
+        subject=kind,
+    )
+
+
+def api_class(api_version: str) -> str:
+    """What the generated clients call the class with an API's methods."""
+    group = group_of(api_version).removesuffix(".k8s.io") or "core"
+    return group.title().replace(".", "") + version_of(api_version).capitalize() + "Api"
+
+
+def _successor(typed: TypedClass, route: Route) -> str:
+    version = version_of(route.destination)
+    if typed.pattern.endswith("Api"):
+        return api_class(route.destination)
+    suffix = "" if version == "v1" else version.title()
+    return typed.pattern.format(label=label_of(route.destination), version=version, kind=route.kind, suffix=suffix)

@@ -1,0 +1,149 @@
+"""Turns a kubernetes_manifest into a kubectl_manifest that waits for its CRD."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from kubefix.hosts.terraform.configuration import Configuration, File, Item
+from kubefix.hosts.terraform.ordering import Wait
+from kubefix.hosts.terraform.state import KUBECTL_MANIFEST, KUBERNETES_MANIFEST
+from kubefix.syntax.code.blocks import Block
+from kubefix.syntax.document import Unwritable
+from kubefix.syntax.text import Edit, apply_edits, indentation, line_start, newline_of, next_line
+
+_SOURCE = "gavinbunney/kubectl"
+_CARRIED_OVER = {"manifest", "count", "for_each", "depends_on", "lifecycle"}
+# What a reference may read, and what kubectl_manifest calls it.
+_ATTRIBUTES = {
+    "metadata.name": "name",
+    "metadata.namespace": "namespace",
+    "metadata.uid": "uid",
+    "kind": "kind",
+    "apiVersion": "api_version",
+}
+_TRAVERSAL = r"""(\[[^\]\n]*\])?((?:\.[\w*-]+|\[[^\]\n]*\])*)"""
+Edits = Iterator[tuple[File, Edit]]
+
+
+def converted(configuration: Configuration, waits: list[Wait]) -> dict[File, str]:
+    """The new text of each file that changes. Raises `Unwritable`."""
+    item = waits[0].item
+    edits: dict[File, list[Edit]] = {}
+    orders = (edit for wait in waits for edit in _order(configuration, wait))
+    for file, edit in dict.fromkeys(
+        (*_resource(item), *orders, *_references(configuration, item), *_provider(configuration, item))
+    ):
+        if file.is_json or not file.is_editable:
+            where = "is in JSON" if file.is_json else "is not part of this run"
+            raise Unwritable(f"{file.source.path.name} must change, and {where}")
+        edits.setdefault(file, []).append(edit._replace(text=edit.text.replace("\n", newline_of(file.text))))
+    return {file: apply_edits(file.text, each) for file, each in edits.items()}
+
+
+def _resource(item: Item) -> Edits:
+    file, block = item
+    for name in sorted({*block.attributes, *(inner.type for inner in block.blocks)} - _CARRIED_OVER):
+        raise Unwritable(f"{KUBECTL_MANIFEST} has no exact match for `{name}`")
+    if any("ignore_changes" in inner.attributes for inner in block.blocks) or "manifest" not in block.attributes:
+        raise Unwritable(f"{KUBECTL_MANIFEST} has no exact match for its arguments")
+    start = file.text.index(KUBERNETES_MANIFEST, block.span[0]) if not file.is_json else block.span[0]
+    key, (first, last), _ = block.attributes["manifest"]
+    yield file, Edit(start, start + len(KUBERNETES_MANIFEST), KUBECTL_MANIFEST)
+    yield file, Edit(*key, "yaml_body")
+    yield file, Edit(first, first, "yamlencode(")
+    yield file, Edit(last, last, ")")
+
+
+def _order(configuration: Configuration, wait: Wait) -> Edits:
+    """The dependency goes into the innermost module that holds both ends."""
+    waiting, awaited = (*wait.instance.calls, wait.item), (*wait.installer.instance.calls, wait.installer.item)
+    depth = next(index for index, pair in enumerate(zip(waiting, awaited, strict=False)) if pair[0] != pair[1])
+    (file, block), address = waiting[depth], awaited[depth].block.address
+    for folder in (each.file.folder for each in waiting[depth + 1 :]):
+        if any(item.block.type == "provider" for item in configuration.items(folder, "provider")):
+            raise Unwritable(f"{block.address} configures a provider of its own, so it takes no depends_on")
+    if _mentions(awaited[depth].text, block.address):
+        raise Unwritable(f"{address} itself depends on {block.address}")
+    if "depends_on" not in block.attributes:
+        yield file, _appended(file, block, f"depends_on = [{address}]", is_apart=True)
+    elif not _mentions(file.text[slice(*block.attributes["depends_on"].value)], address):
+        start, end = block.attributes["depends_on"].value
+        first = re.compile(r"\[(?:[ \t]*\r?\n([ \t]*))?").match(file.text, start, end)
+        if first is None or file.text[first.end()] == "]":
+            yield file, Edit(start, end, f"[{address}]")
+        else:
+            yield (
+                file,
+                Edit(first.end(), first.end(), f"{address}, " if first[1] is None else f"{address},\n{first[1]}"),
+            )
+
+
+def _mentions(text: str, address: str) -> bool:
+    return re.search(rf"(?<![\w.-]){re.escape(address)}(?![\w-])", text) is not None
+
+
+def _appended(file: File, block: Block, lines: str, is_apart: bool = False) -> Edit:
+    """Adds lines at the end of a block."""
+    text, closing = file.text, block.span[1] - 1
+    outer, start = indentation(text, block.span[0]), line_start(text, closing)
+    inner = [each.name[0] for each in block.attributes.values()] + [each.span[0] for each in block.blocks]
+    if text[start:closing].strip() and inner:
+        raise Unwritable(f"{block.address} is written on one line")
+    indent = indentation(text, inner[0]) if inner else outer + "  "
+    body = "\n" * (is_apart and bool(inner)) + "".join(indent + line + "\n" for line in lines.split("\n"))
+    return Edit(closing, closing, f"\n{body}{outer}") if text[start:closing].strip() else Edit(start, start, body)
+
+
+def _references(configuration: Configuration, item: Item) -> Edits:
+    address = item.block.address
+    pattern = re.compile(rf"(?<![\w.-]){re.escape(address)}(?![\w-]){_TRAVERSAL}")
+    for file in configuration.module(item.file.folder):
+        for match in pattern.finditer(file.text):
+            place = f"{file.source.path.name}:{file.text.count(chr(10), 0, match.start()) + 1}"
+            if file.reader is None:
+                raise Unwritable(f"{place} refers to it, and does not parse")
+            if file.reader.is_comment(match.start()) or file.reader.is_string(match.start()):
+                continue
+            holder, _, path = re.sub(r'\["([^"]*)"\]', r".\1", match[2]).removeprefix(".").partition(".")
+            is_dependency = re.search(r"depends_on\s*=\s*\[[^=]*$", file.text[: match.start()]) and not match[2]
+            if not is_dependency and (holder not in ("manifest", "object") or path not in _ATTRIBUTES):
+                raise Unwritable(f"{place} reads something of it that {KUBECTL_MANIFEST} lacks")
+            attribute = "" if is_dependency else f".{_ATTRIBUTES[path]}"
+            yield file, Edit(*match.span(), f"{KUBECTL_MANIFEST}.{item.block.labels[1]}{match[1] or ''}{attribute}")
+    if any(
+        each.block.labels[1] == item.block.labels[1]
+        for each in configuration.resources(item.file.folder, KUBECTL_MANIFEST)
+    ):
+        raise Unwritable(f"a {KUBECTL_MANIFEST} of that name exists already")
+
+
+def _provider(configuration: Configuration, item: Item) -> Edits:
+    """Every module names its own providers, and the root must know this one to configure it."""
+    roots = [instance.root for instance in configuration.instances_of(item.file.folder)]
+    texts = (file.text for instance in configuration.instances for file in configuration.module(instance.folder))
+    chosen = next((found[1] for text in texts if (found := re.search(r'"([\w./-]+/kubectl)"', text))), _SOURCE)
+    entry = f'kubectl = {{\n  source = "{chosen}"\n}}'
+    for folder in dict.fromkeys((item.file.folder, *roots)):
+        settings = [each for each in configuration.items(folder, "terraform") if each.block.type == "terraform"]
+        lists = [
+            Item(f, inner) for f, block in settings for inner in block.blocks if inner.type == "required_providers"
+        ]
+        section = "required_providers {\n  " + entry.replace("\n", "\n  ") + "\n}"
+        if any("kubectl" in each.block.attributes for each in lists):
+            continue
+        if lists or settings:
+            file, block = (lists or settings)[0]
+            yield file, _appended(file, block, entry if lists else section, is_apart=not lists)
+        else:
+            file = item.file if folder == item.file.folder else configuration.module(folder)[0]
+            start = _top(file)
+            yield file, Edit(start, start, "terraform {\n  " + section.replace("\n", "\n  ") + "\n}\n\n")
+
+
+def _top(file: File) -> int:
+    """Where a new first block goes: below the file's header, and above the comments of the old first one."""
+    first = file.reader.blocks[0].span[0] if file.reader and file.reader.blocks else 0
+    blank = [match.start() for match in re.finditer(r"\n[ \t\r]*\n", file.text[:first])]
+    is_outside = blank and file.reader and not file.reader.is_comment(blank[-1])
+    return next_line(file.text, blank[-1] + 1) if is_outside else 0
