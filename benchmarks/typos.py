@@ -16,7 +16,7 @@ from kubefix.catalog.known import known_groups, known_kinds
 from kubefix.catalog.listing import Extent, Listing
 from kubefix.engine.engine import Engine
 from kubefix.findings import TYPO, Safety
-from kubefix.run.planner import build_engine
+from kubefix.run.engines import build_engine
 from kubefix.settings import Settings
 
 KEYBOARD = ("1234567890-", "qwertyuiop", "asdfghjkl;", "zxcvbnm,./")

@@ -105,7 +105,7 @@ def _parse(config: Path, name: str) -> dict[str, Any]:
 
     try:
         # As a number, the release 1.30 would be 1.3.
-        return tomllib.loads(decode(config.read_bytes())[0], parse_float=str)
+        return tomllib.loads(decode(config.read_bytes()), parse_float=str)
     except OSError as error:
         raise UsageError(f"{name}: cannot read: {str(error.strerror).lower()}.") from None
     except (ValueError, RecursionError) as error:

@@ -54,6 +54,3 @@ class Settings:
     def shows_fixes(self) -> bool:
         """Whether the report holds each fix's lines, which take time to work out."""
         return self.format is Format.SARIF
-
-    def allows_unsafe(self, rule: str) -> bool:
-        return self.unsafe or rule in self.unsafe_rule

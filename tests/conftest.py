@@ -13,6 +13,15 @@ def servers(tmp_path_factory):
         yield started
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """So that `-m "not server and not browser"` leaves out whatever uses one."""
+    for item in items:
+        for fixture, marker in {"servers": "server", "browser": "browser"}.items():
+            if fixture in item.fixturenames:
+                item.add_marker(marker)
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     """In CI a skip is a failure, so that a missing program cannot hide a test."""

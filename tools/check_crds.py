@@ -15,8 +15,8 @@ from pathlib import Path
 import yaml
 
 from kubefix.catalog.apis import KUBERNETES
-from kubefix.run.planner import build_engine
 from kubefix.rulebook.model import all_steps, as_tuple
+from kubefix.run.engines import build_engine
 from kubefix.settings import Settings
 from kubefix.tree.paths import Glob, parse_path
 from tests.support.apiserver import ApiServers

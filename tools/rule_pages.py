@@ -5,9 +5,9 @@ from itertools import groupby
 
 from kubefix.catalog.apis import KUBERNETES, group_of
 from kubefix.findings import OWN_RULES
-from kubefix.run.examples import example_settings, try_out
 from kubefix.rulebook.describe import HEADINGS, example_command, facts, sayings
 from kubefix.rulebook.load import load_rulebook
+from kubefix.run.examples import example_settings, try_out
 from tests.support.run import ROOT
 
 PAGES = ROOT / "docs" / "rules"

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from kubefix.workspace.diff import masked_diff
-from kubefix.plan.model import Change
 from kubefix.report.text import shown_diff
+from kubefix.workspace.diff import masked_diff
+from kubefix.workspace.source import Change
 
 _LIMIT_BYTES = 2**20
 

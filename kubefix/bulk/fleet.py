@@ -16,7 +16,8 @@ from kubefix.bulk.results import Fleet
 from kubefix.bulk.workers import run_tasks
 from kubefix.config import Flags, settings_from
 from kubefix.errors import UsageError
-from kubefix.run.planner import Progress, build_engine
+from kubefix.run.engines import build_engine
+from kubefix.run.planner import Progress
 
 _MOST_PROCESSES = 8  # by default, to spare the git server
 

@@ -75,7 +75,7 @@ def merged_fleet(paths: list[Path], output: Path) -> Iterator[Fleet]:
 
 def _read(path: Path) -> dict[str, Any]:
     try:
-        report: dict[str, Any] = json.loads(decode(path.read_bytes())[0])
+        report: dict[str, Any] = json.loads(decode(path.read_bytes()))
     except OSError as error:
         raise UsageError(f"{path}: cannot read: {str(error.strerror).lower()}.") from None
     except (ValueError, RecursionError) as error:

@@ -17,11 +17,13 @@ from kubefix.bulk.tree import SUBMODULE, changed_tree, export, name_changes
 from kubefix.config import Flags, settings_for
 from kubefix.engine.engine import Engine
 from kubefix.errors import UsageError
-from kubefix.workspace.diff import unified_diff
 from kubefix.plan.model import Plan
-from kubefix.run.planner import build_engine, make_plan
 from kubefix.report.json import finding_data
 from kubefix.report.summary import Mode, exit_code, summarize
+from kubefix.run.engines import build_engine
+from kubefix.run.planner import make_plan
+from kubefix.workspace.diff import unified_diff
+from kubefix.workspace.workspace import Workspace
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,7 @@ def _migrate(job: Job, repository: Repository, home: Home, scratch: Path, result
     with chdir(root):
         settings = settings_for(root, job.flags)
         engine = job.engine if settings == job.engine.settings else build_engine(settings, job.engine)
-        plan = make_plan(engine, [Path()])
+        plan = make_plan(engine, Workspace([Path()]))
         if submodules := list(modes.values()).count(SUBMODULE):
             plan.skipped["submodules"] = submodules
         changes = name_changes(plan.changes, modes, root)

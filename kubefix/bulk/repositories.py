@@ -52,11 +52,9 @@ def find_repositories(names: Iterable[str], skipped: Path) -> list[Repository]:
 def read_list(path: Path) -> list[str]:
     """One repository a line. `#` starts a comment."""
     try:
-        text = decode(sys.stdin.buffer.read() if path == Path("-") else path.read_bytes())[0]
+        text = decode(sys.stdin.buffer.read() if path == Path("-") else path.read_bytes())
     except OSError as error:
         raise UsageError(f"--from {path}: {str(error.strerror).lower()}.") from None
-    except UnicodeError:
-        text = "\0"
     if "\0" in text:
         raise UsageError(f"--from {path}: not a text file. Save it as UTF-8, with one repository a line.")
     lines = (re.sub(r"(?:^|\s)#.*", "", line).strip() for line in text.splitlines())

@@ -10,7 +10,7 @@ from typing import IO
 
 from kubefix.bulk.git import Failure, Git
 from kubefix.config import is_in_tree
-from kubefix.plan.model import Change
+from kubefix.workspace.source import Change
 
 Modes = dict[str, str]  # by path
 _FILE, _EXECUTABLE, _LINK, SUBMODULE = "100644", "100755", "120000", "160000"

@@ -52,14 +52,12 @@ def choose_context(kubeconfig: Path | None, context: str | None) -> Chosen:
 
 def _read(path: Path) -> dict[str, Any]:
     try:
-        text = decode(path.read_bytes())[0]
+        text = decode(path.read_bytes())
         data: Any = next((plain(document.root) for document in read_yaml(text) if not document.is_empty), {})
     except OSError as error:
         raise UsageError(f"{path}: {str(error.strerror).lower()}.") from None
     except ParseError as error:
         raise UsageError(f"{path}:{text.count(chr(10), 0, error.position) + 1}: {error}.") from None
-    except UnicodeError:
-        data = None
     if not isinstance(data, dict):
         raise UsageError(f"{path}: not a kubeconfig.")
     return data

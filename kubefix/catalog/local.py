@@ -3,21 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 
 from kubefix.catalog.crds import CRD, defined_resource, definitions
 from kubefix.catalog.listing import Resource
 from kubefix.syntax.document import ParseError
-from kubefix.syntax.encoding import decode
 from kubefix.syntax.yaml.document import YamlDocument, document_spans
 from kubefix.tree.nodes import text_at
+from kubefix.workspace.workspace import Workspace
 
 _SUFFIXES = {".yaml", ".yml", ".json", ".tpl", ".tf", ".tofu", ".py", ".ts", ".tsx", ".js", ".mjs", ".cjs"}
-_LARGEST = 64 * 2**20
 _DEFINES = ("ResourceDefinition", "APIService")  # Crossplane's CompositeResourceDefinition too
 _KIND = re.compile(r"""kind["']?[ \t]*:\s*["']?(\w+)""")
 _GROUP = re.compile(r"""group["']?\s*[:=]\s*["']?([a-z0-9-]+(?:\.[a-z0-9-]+)+)""")
@@ -54,9 +52,8 @@ class _Document:
 
 
 class LocalCrds:
-    def __init__(self, files: Iterable[Path] = (), piped: bytes = b"") -> None:
-        self.files = tuple(files)
-        self._piped = piped
+    def __init__(self, workspace: Workspace | None = None) -> None:
+        self.workspace = workspace or Workspace()
         self._names: dict[str, set[str]] = {}
 
     @cached_property
@@ -104,10 +101,6 @@ class LocalCrds:
 
     def texts(self) -> Iterator[tuple[str, str]]:
         """Each file of the run, with its name."""
-        with suppress(UnicodeError):
-            yield "-", decode(self._piped)[0]
-        for path in self.files:
-            # The run itself reports a file that it cannot read.
-            with suppress(OSError, UnicodeError):
-                if path.suffix.lower() in _SUFFIXES and path.stat().st_size <= _LARGEST:
-                    yield path.as_posix(), decode(path.read_bytes())[0]
+        for path in self.workspace.found.files:
+            if path.suffix.lower() in _SUFFIXES or path in self.workspace.found.named:
+                yield path.as_posix(), self.workspace.text(path)

@@ -17,7 +17,7 @@ from kubefix.catalog.kubeconfig import Chosen, embedded
 from kubefix.catalog.transport import cause_of, json_object, pool_for, tls_context
 from kubefix.errors import UsageError
 from kubefix.syntax.document import ParseError, Unwritable, verified_text
-from kubefix.syntax.encoding import decode
+from kubefix.syntax.encoding import decode, encode
 from kubefix.syntax.yaml.document import read_yaml
 from kubefix.tree.nodes import Entry, Mapping, Node, Scalar, plain, text_at
 from kubefix.tree.paths import parse_path, update
@@ -74,7 +74,7 @@ def _renewed(chosen: Chosen, config: dict[str, Any], seconds: float) -> dict[str
     real = chosen.user_file.resolve()
     with real.open("r+b") as file:
         data, status = file.read(), os.fstat(file.fileno())
-    if not stat.S_ISREG(status.st_mode) or str(config["refresh-token"]) not in decode(data)[0]:
+    if not stat.S_ISREG(status.st_mode) or str(config["refresh-token"]) not in decode(data):
         raise Unwritable("it changed meanwhile")
     trial = _with_tokens(data, chosen.user_name, dict.fromkeys(("id-token", "refresh-token"), "x" * 8192))
     descriptor, name = mkstemp(dir=real.parent, prefix=f".{real.name}.")
@@ -113,12 +113,12 @@ def _with_tokens(data: bytes, user: str, tokens: dict[str, str]) -> bytes:
     def of_user(entry: Entry) -> Entry:
         return entry.with_value(update(entry.value, _CONFIG, renew)) if text_at(entry.value, "name") == user else entry
 
-    text, encoding = decode(data)
+    text = decode(data, "surrogateescape")
     document = next(each for each in read_yaml(text) if not each.is_empty)
     edited = verified_text(document, update(document.root, parse_path("users[]"), of_user))
     if not all(token in edited for token in tokens.values()):
         raise Unwritable("the user's tokens have no place in it")
-    return encoding.encode(text[: document.start] + edited + text[document.start + len(document.text) :])
+    return encode(text[: document.start] + edited + text[document.start + len(document.text) :], data)
 
 
 def _refresh(config: dict[str, Any], seconds: float) -> dict[str, str]:

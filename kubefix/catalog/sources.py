@@ -49,11 +49,9 @@ def read_listings(text: str, origin: str) -> list[Listing]:
 
 def _text(path: Path) -> str:
     try:
-        return decode(path.read_bytes())[0]
+        return decode(path.read_bytes())
     except OSError as error:
         raise UsageError(f"--kinds {path}: {str(error.strerror).lower()}.") from None
-    except UnicodeError:
-        raise UsageError(f"--kinds {path}: its text is not in the encoding that its byte order mark names.") from None
 
 
 def _manifests(text: str, origin: str) -> list[Listing]:

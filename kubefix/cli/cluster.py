@@ -12,7 +12,7 @@ from typer import Argument, Option
 from kubefix.cli.terminal import complain, emit
 from kubefix.config import settings_for
 from kubefix.errors import UsageError
-from kubefix.run.planner import build_engine
+from kubefix.run.engines import build_engine
 from kubefix.syntax.encoding import decode
 
 Cluster = Annotated[bool, Option("--cluster", help="Ask the cluster of the current context what it serves.")]
@@ -57,11 +57,9 @@ def _pasted(text: str) -> str:
     elif text != "-" and not os.path.isfile(text):  # noqa: PTH113 - Path raises on a long text
         return text
     try:
-        return decode(sys.stdin.buffer.read() if text == "-" else Path(text).read_bytes())[0]
+        return decode(sys.stdin.buffer.read() if text == "-" else Path(text).read_bytes())
     except OSError as error:
         raise UsageError(f"{text}: {str(error.strerror).lower()}.") from None
-    except UnicodeError:
-        raise UsageError("The text is not in the encoding that its byte order mark names.") from None
 
 
 def snapshot(

@@ -12,16 +12,18 @@ from kubefix.cli.terminal import complain, emit, progress_bar, wants_colour
 from kubefix.config import Flags, find_config
 from kubefix.engine.engine import Engine
 from kubefix.errors import UsageError
-from kubefix.hosts.manifests.split import STDIN
-from kubefix.workspace.diff import unified_diff
-from kubefix.workspace.ignores import git_root
 from kubefix.plan.model import Plan
-from kubefix.run.planner import engine_for, make_plan, plan_stream
-from kubefix.workspace.commit import finish_interrupted, write_plan
 from kubefix.report.formats import render
 from kubefix.report.summary import Mode, exit_code
 from kubefix.report.text import shown_diff
+from kubefix.run.engines import engine_for
+from kubefix.run.planner import make_plan, write_plan
 from kubefix.settings import Format
+from kubefix.workspace.commit import finish_interrupted
+from kubefix.workspace.diff import unified_diff
+from kubefix.workspace.ignores import git_root
+from kubefix.workspace.source import STDIN
+from kubefix.workspace.workspace import Memory, Workspace
 
 Paths = Annotated[
     list[Path] | None,
@@ -58,7 +60,7 @@ def migrate(paths: list[Path], flags: Flags, report: Format | None, mode: Mode) 
     flags = {**flags, "format": report} if report else flags
     engine = engine_for(find_config(paths[0]), flags)
     piped = sys.stdin.buffer.read() if is_filter else b""
-    plan = plan_stream(engine, piped) if is_filter else _plan(engine, paths, mode)
+    plan = make_plan(engine, Memory({STDIN: piped})) if is_filter else _plan(engine, paths, mode)
     root = _root(paths)
     failures: list[str] = []
     if mode is Mode.DRY_RUN:
@@ -78,7 +80,7 @@ def _plan(engine: Engine, paths: list[Path], mode: Mode) -> Plan:
     if mode is Mode.WRITE:
         finish_interrupted([*paths, *filter(None, [engine.settings.psp_dir])])
     with progress_bar("Reading") as progress:
-        return make_plan(engine, paths, progress)
+        return make_plan(engine, Workspace(paths), progress)
 
 
 def _root(paths: list[Path]) -> Path:

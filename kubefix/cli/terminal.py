@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import TextIO
 
 from kubefix.errors import UsageError
-from kubefix.run.planner import Progress
 from kubefix.report.text import printable
+from kubefix.run.planner import Progress
 
 _QUIET_SECONDS = 1.0
 _SECONDS_PER_FRAME = 0.1

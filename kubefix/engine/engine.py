@@ -19,7 +19,7 @@ from kubefix.engine.respelling import route_from_typo
 from kubefix.engine.routes import Route, Router
 from kubefix.engine.scope import Manual, Scope
 from kubefix.engine.verbs import run_steps
-from kubefix.findings import Remark, Safety, Severity
+from kubefix.findings import Finding, Remark, Safety, Severity
 from kubefix.rulebook.model import Condition, Rule, Rulebook
 from kubefix.settings import Settings
 from kubefix.tree.nodes import Mapping, Opaque, Scalar, text_at
@@ -77,6 +77,10 @@ class Engine:
         """The engine for one run, which knows the CRDs among that run's files."""
         return copy(self)._aim(self.catalog, local)
 
+    def accepts(self, fix: Remark | Finding) -> bool:
+        """Whether `decide` will take this unsafe fix. Asking saves a second proposal where other edits depend on it."""
+        return self.settings.unsafe or fix.rule in self.settings.unsafe_rule
+
     def is_quiet(self, api_version: str, kind: str) -> bool:
         """Whether these names alone give no finding. The object's fields still may."""
         return self.router.route(api_version, kind) is None and self.naming.verdict(api_version, kind) is None
@@ -98,7 +102,7 @@ class Engine:
         if verdict.remark.rule in context.ignored or not applies_to(verdict, node):
             return self._follow_rules(node, None, context)
         remark = replace(verdict.remark, position=position_of(node))
-        if verdict.api_version and (remark.safety is Safety.SAFE or self.settings.allows_unsafe(remark.rule)):
+        if verdict.api_version and (remark.safety is Safety.SAFE or self.accepts(remark)):
             return self._correct(node, replace(verdict, remark=remark), context)
         if remark.safety is Safety.NOTE:
             result = self._follow_rules(node, None, context)
@@ -213,7 +217,7 @@ class Engine:
             headline = replace(said, needs=needs, severity=headline.severity)
         if risks:
             headline = _because(headline, Safety.UNSAFE, risks)
-            if not self.settings.allows_unsafe(scope.rule.id):
+            if not self.accepts(headline):
                 return Migration(node, (headline,))
         return Migration(changed, (replace(headline, fixed=True), *notes))
 

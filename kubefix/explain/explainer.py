@@ -20,18 +20,19 @@ from kubefix.explain.places import find_objects, places_of, reported_places
 from kubefix.findings import Finding, Safety
 from kubefix.hosts.scripts.classes import built_in
 from kubefix.run.planner import make_plan
-from kubefix.workspace.walk import find_files
+from kubefix.workspace.workspace import Workspace
 
 
 def explain(engine: Engine, text: str, roots: tuple[Path, ...]) -> list[Explanation]:
-    files = find_files(roots, engine.settings.exclude, engine.settings.exclude_from).files
+    disk = Workspace(roots)
+    covered = disk.covering(disk.find(list(roots), engine.settings))
     failures: dict[Failure, list[Mention]] = {}
     for failure, mentions in find_failures(text).items():
         failures.setdefault(_with_kind(engine, failure), []).extend(mentions)
     if not failures:
         return []
-    engine = _with_pasted_listings(engine, text).reading(LocalCrds(files))
-    objects, findings = find_objects(engine, roots), make_plan(engine, roots).findings if roots else []
+    engine = _with_pasted_listings(engine, text).reading(LocalCrds(covered))
+    objects, findings = find_objects(engine, roots), make_plan(engine, disk).findings if roots else []
     findings = [finding for finding in findings if not finding.add_on]  # the error tells more than they do
     explanations = []
     for failure, mentions in failures.items():

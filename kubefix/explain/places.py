@@ -15,6 +15,7 @@ from kubefix.explain.model import Failure, Mention, Place
 from kubefix.findings import Finding, Remark, Safety
 from kubefix.run.planner import make_plan
 from kubefix.tree.nodes import Mapping, text_at
+from kubefix.workspace.workspace import Workspace
 
 _LOCATED = "located"
 _MODULES_AND_KEYS = re.compile(r"\[[^\]]*\]|\bmodule\.[\w-]+(?:\[[^\]]*\])?\.")
@@ -32,7 +33,7 @@ class Locator(Engine):
 
 
 def find_objects(engine: Engine, paths: Iterable[Path]) -> list[Place]:
-    findings = make_plan(Locator(engine.book, engine.catalog, engine.settings), paths).findings
+    findings = make_plan(Locator(engine.book, engine.catalog, engine.settings), Workspace(paths)).findings
     return list(dict.fromkeys(Place(f.path, f.line, *json.loads(f.next_step)) for f in findings if f.rule == _LOCATED))
 
 

@@ -1,1 +1,1 @@
-"""Turns paths into a plan: every file's new text and every finding. Writes the plan, or shows it as a diff."""
+"""What hosts propose, and the one place that decides on it. Nothing here knows a host."""

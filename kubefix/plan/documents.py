@@ -7,12 +7,12 @@ from dataclasses import dataclass, field, replace
 
 from kubefix.engine.engine import Context, Engine, Migration
 from kubefix.engine.objects import Visitor, map_objects
-from kubefix.findings import EXCUSED, OWN_RULES, Finding, Remark, Safety
-from kubefix.plan.directives import BadDirective, Directives, read_directives
-from kubefix.plan.model import Source
+from kubefix.findings import Finding, Remark, Safety
+from kubefix.plan.directives import Directives, read_directives
 from kubefix.rulebook.model import Holder
 from kubefix.syntax.document import Document, Unwritable, verified_text
 from kubefix.tree.nodes import Mapping, Node, text_at
+from kubefix.workspace.source import Source
 
 Migrate = Callable[[Engine, Mapping, Context], Migration]
 
@@ -44,20 +44,6 @@ class Rewrite:
         return [source.finding(remark, start, replacement if remark is fix else None) for remark in remarks]
 
 
-def excuses(engine: Engine, text: str, comments: Callable[[], Iterable[str]]) -> tuple[Directives, list[Remark]]:
-    """The directives among a document's comments, and the finding that lists it as excused."""
-    position = text.find("kubefix:")
-    if position < 0:
-        return Directives(), []
-    try:
-        directives = read_directives(comments(), [*engine.book.rules, *OWN_RULES])
-    except BadDirective as error:
-        remark = Remark(EXCUSED, Safety.MANUAL, str(error), "Correct it. The document was left alone.", position)
-        return Directives(ignores_all=True), [remark]
-    message = f"The document {directives.describe()}."
-    return directives, [Remark(EXCUSED, Safety.NOTE, message, position=position)] if directives else []
-
-
 def rewrite_document(
     engine: Engine,
     document: Document,
@@ -73,13 +59,12 @@ def rewrite_document(
     """
     start = root or document.root
     above = header.comments if header and "kubefix:" in header.text else []
-    directives, remarks = excuses(engine, "".join(above) + document.text, lambda: above + document.comments)
+    directives = read_directives(engine, "".join(above) + document.text, lambda: above + document.comments)
     rewrite = Rewrite(document, document.text, document.root, directives, shows_fix=engine.settings.shows_fixes)
-    rewrite.remarks = [replace(remark, position=0) for remark in remarks] if above else remarks
+    rewrite.remarks = [replace(remark, position=0) if above else remark for remark in directives.remarks]
     if directives.ignores_all:
         return replace(rewrite, text=written(document, start))
-    engine = engine.at(directives.target) if directives.target else engine
-    context = replace(context, ignored=context.ignored | directives.ignored)
+    engine, context = directives.applied_to(engine, context)
     refused: dict[int, str] = {}  # by where the object starts
 
     def attempt(only: Callable[[int], bool]) -> Node:

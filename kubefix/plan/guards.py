@@ -1,84 +1,89 @@
-"""The files that kubefix must not edit, whichever planner wants to."""
+"""What kubefix must not do, whichever host proposes it. Each guard names the files that it protects."""
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from kubefix.engine.engine import Engine
 from kubefix.findings import GENERATED, UNREADABLE, Finding, Safety
-from kubefix.plan.model import Change, Proposal, Source
-from kubefix.plan.nearby import text_of
-from kubefix.plan.unit import Unit
+from kubefix.plan.model import Proposal, Unit
 from kubefix.syntax.encoding import decode
+from kubefix.workspace.workspace import Workspace
 
 _HEAD = 600  # characters in which code says that it is generated
 _COMMENTS_ON_TOP = re.compile(r"(?:\s++|---|%YAML.*+|#.*+|//.*+|(?s:(?:\{\{-? *)?/\*.*?\*/(?: *-?\}\})?|\{#.*?#\}))*+")
 _NOTICE = re.compile(r"@generated|DO NOT EDIT|(?i:\b(?:file|code) (?:is |was )?(?:auto-?|automatically )?generated\b)")
 _SIGNATURE = re.compile(r"""(?m)^sops:[ \t\r]*\n(?:[ \t].*\n)*?[ \t]+mac:|"sops"\s*:\s*\{""")
-_SIGNED = "SOPS signed it, and an edit would break its MAC."
 
 
-def says_generated(source: Source) -> bool:
-    """In YAML only a comment at the top counts, since a value may say anything."""
-    comments = _COMMENTS_ON_TOP.match(source.text)
-    is_yaml = re.search(r"\.ya?ml\b", source.path.name, re.IGNORECASE)
-    return _NOTICE.search(source.text, 0, max(comments.end() if comments else 0, 0 if is_yaml else _HEAD)) is not None
+class Objection(NamedTuple):
+    """Why a file stays as it is."""
 
+    cause: str = ""
+    next_step: str = ""
+    safety: Safety = Safety.MANUAL
+    rule: str = ""  # in place of the finding's own
 
-def guarded(engine: Engine, unit: Unit, named: Collection[Path], plan: Callable[[Unit], Proposal]) -> Proposal:
-    """Plans a unit, and again without each file that must not change, which holds back what depends on it."""
-    outcome, reported = plan(unit), list[Finding]()
-    while True:
-        locked = {c.path: cause for c in outcome.changes if (cause := _why_locked(c, named))}
-        if not locked:
-            break
-        causes = {path.as_posix(): cause for path, cause in locked.items()}
-        reported += (
-            _withheld(f, causes[f.path])
-            for f in outcome.findings
-            if f.path in causes and f.rule != UNREADABLE and f.safety is not Safety.NOTE
+    def worded(self, finding: Finding) -> Finding:
+        return replace(
+            finding,
+            rule=self.rule or finding.rule,
+            safety=self.safety,
+            message=f"{finding.message} {self.cause}".rstrip(),
+            next_step=self.next_step or finding.next_step,
+            fixed=False,
+            replacement=None,
+            kept_in="",
         )
-        files = tuple(path for path in unit.files if path not in locked)
-        if len(files) == len(unit.files):  # it changes a file that is not its own, so none of it can be taken
-            cause = next(iter(causes.values()))
-            others = (f for f in outcome.findings if f.path not in causes)
-            outcome = Proposal([_withheld(f, cause) if f.fixed else f for f in others])
-        else:
-            unit = replace(unit, files=files)
-            outcome = plan(unit) if files else Proposal()
-    findings = [*reported, *_pointed(outcome, unit, named)]
-    return Proposal([f for f in findings if f.rule != GENERATED or engine.router.is_on(GENERATED)], outcome.changes)
 
 
-def _why_locked(change: Change, named: Collection[Path]) -> str:
-    if change.before is None:
-        return ""
-    source = Source(change.path, change.before)
-    if change.path not in named and says_generated(source):
-        return GENERATED
-    if "sops" not in source.text:
-        return ""
-    after = decode(change.after or b"")[0]
-    signed = (text.strip() for text in re.split(r"(?m)^---", source.text) if _SIGNATURE.search(text))
-    return _SIGNED if any(text not in after for text in signed) else ""
+Objections = Iterator[tuple[Path, Objection]]
+Guard = Callable[[Engine, Workspace, Unit, Proposal], Objections]
 
 
-def _pointed(outcome: Proposal, unit: Unit, named: Collection[Path]) -> Iterator[Finding]:
-    """What is left in a generated file is to be fixed in its source too."""
-    left = {f.path for f in outcome.findings if f.is_left and f.rule not in (GENERATED, UNREADABLE)}
-    files = (path for path in unit.files if left and path.as_posix() in left and path not in named)
-    generated = {
-        path.as_posix() for path in files if says_generated(Source(path, text_of(path)[:8192].encode(errors="replace")))
-    }
-    for finding in outcome.findings:
-        is_pointed = finding.path in generated and finding.is_left and finding.rule not in (GENERATED, UNREADABLE)
-        yield _withheld(finding, GENERATED) if is_pointed else finding
+def generated(engine: Engine, workspace: Workspace, unit: Unit, proposal: Proposal) -> Objections:
+    """Also where nothing would change, since what is left is to be fixed in the source too."""
+    texts = {change.path: decode(change.before) for change in proposal.changes if change.before}
+    left = {each.path for each in proposal.findings if each.is_left and each.rule != UNREADABLE}
+    for path in unit.files:
+        if path not in workspace.found.named and (path in texts or (left and path.as_posix() in left)):
+            step = proposal.generated.get(path)
+            if step or says_generated(path, texts.get(path) or workspace.text(path)):
+                step = step or "Fix its source, then generate it again."
+                step += " To edit the file itself, name it on the command line."
+                yield path, Objection("This file is generated.", step, rule=GENERATED)
 
 
-def _withheld(finding: Finding, cause: str) -> Finding:
-    finding = replace(finding, safety=Safety.MANUAL, fixed=False, replacement=None, kept_in="")
-    if cause != GENERATED:
-        return replace(finding, message=f"{finding.message} {cause}", next_step="Decrypt it, and run kubefix again.")
-    step = "Fix its source, then generate it again. To edit the file itself, name it on the command line."
-    return replace(finding, rule=GENERATED, message=f"{finding.message} This file is generated.", next_step=step)
+def says_generated(path: Path, text: str) -> bool:
+    """In YAML only a comment at the top counts, since a value may say anything."""
+    comments = _COMMENTS_ON_TOP.match(text)
+    is_yaml = re.search(r"\.ya?ml\b", path.name, re.IGNORECASE)
+    return _NOTICE.search(text, 0, max(comments.end() if comments else 0, 0 if is_yaml else _HEAD)) is not None
+
+
+def signed(engine: Engine, workspace: Workspace, unit: Unit, proposal: Proposal) -> Objections:
+    for change in proposal.changes:
+        if "sops" in (before := decode(change.before or b"")):
+            after = decode(change.after or b"")
+            if any(_SIGNATURE.search(text) and text.strip() not in after for text in re.split(r"(?m)^---", before)):
+                cause = "SOPS signed it, and an edit would break its MAC."
+                yield change.path, Objection(cause, "Decrypt it, and run kubefix again.")
+
+
+def outside(engine: Engine, workspace: Workspace, unit: Unit, proposal: Proposal) -> Objections:
+    """Such a file is excluded, or is not among the paths, or another unit may change it."""
+    own = set(unit.files)
+    for change in proposal.changes:
+        if change.before is not None and change.path not in own:
+            yield change.path, Objection(f"{change.path.as_posix()} must change too.", "Change these files together.")
+
+
+def unsafe(engine: Engine, workspace: Workspace, unit: Unit, proposal: Proposal) -> Objections:
+    for fix in proposal.findings:
+        if fix.fixed and fix.safety is Safety.UNSAFE and not engine.accepts(fix):
+            yield Path(fix.path), Objection(safety=Safety.UNSAFE)
+
+
+GUARDS: tuple[Guard, ...] = (unsafe, outside, signed, generated)  # for one file, the last that objects is named

@@ -9,14 +9,14 @@ from pathlib import Path
 
 from kubefix.engine.engine import Engine
 from kubefix.findings import Finding, Safety
-from kubefix.plan.model import Change
-from kubefix.plan.nearby import text_of
-from kubefix.workspace.walk import find_files, git_root
 from kubefix.syntax.document import ParseError
 from kubefix.syntax.encoding import decode
 from kubefix.syntax.yaml.document import read_yaml
 from kubefix.tree.nodes import Node, text_at
 from kubefix.tree.paths import parse_path, select
+from kubefix.workspace.ignores import git_root
+from kubefix.workspace.source import Change
+from kubefix.workspace.workspace import DISK
 
 _APPLIES_NOTHING = re.compile(
     r"\.(md|markdown|mdx|rst|adoc|txt|html|lock|sum|patch|diff|log|sarif)\Z|\A\.[\w.-]*(ignore|attributes|kubefix\.toml)\Z|\A(CODEOWNERS|README|CHANGELOG)",
@@ -69,14 +69,12 @@ class _Appliers:
         changed = {_real(change.path): change.after or b"" for change in changes}
         for root in {_top(path.parent) for path in self._policies}:
             self._root = root
-            files = (
-                [path for path in find_files([root], ()).files if path not in self._policies] if root.is_dir() else []
-            )
+            files = [path for path in DISK.walk(root) if path not in self._policies]
             self._by_name: dict[str, list[Path]] = {}
             for path in (*files, *self._policies):
                 self._by_name.setdefault(path.name, []).append(path)
             for path in (path for path in files if not _APPLIES_NOTHING.search(path.name)):
-                self._read(path, decode(changed[path])[0] if path in changed else text_of(path))
+                self._read(path, decode(changed[path]) if path in changed else DISK.text(path))
 
     def _read(self, path: Path, text: str) -> None:
         line = 1

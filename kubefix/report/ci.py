@@ -11,10 +11,10 @@ from hashlib import sha256
 from pathlib import Path
 
 from kubefix.findings import Finding, Safety, Severity
-from kubefix.hosts.manifests.split import STDIN
 from kubefix.plan.model import Plan
 from kubefix.report.summary import Mode, is_open, summarize
 from kubefix.report.text import in_full, label, printable, summary_lines
+from kubefix.workspace.source import STDIN
 
 
 class Level(IntEnum):

@@ -46,9 +46,9 @@ def read_own_files(folders: Iterable[Path], bundled: Rulebook) -> Iterator[tuple
 
 def _checked(path: Path, owners: dict[Any, str]) -> Iterator[dict[str, Any]]:
     try:
-        text = decode(path.read_bytes())[0]
-    except (OSError, UnicodeError) as error:
-        raise UsageError(f"{path}: cannot be read: {getattr(error, 'strerror', None) or error}.") from None
+        text = decode(path.read_bytes())
+    except OSError as error:
+        raise UsageError(f"{path}: cannot be read: {error.strerror}.") from None
 
     def refusal(position: int, message: str) -> UsageError:
         line, column = text.count("\n", 0, position) + 1, position - text.rfind("\n", 0, position)

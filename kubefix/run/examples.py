@@ -8,9 +8,12 @@ from pathlib import Path
 
 from kubefix.errors import UsageError
 from kubefix.findings import UNREADABLE, Finding
-from kubefix.run.planner import build_engine, plan_stream
 from kubefix.rulebook.model import Example, Rule
+from kubefix.run.engines import build_engine
+from kubefix.run.planner import make_plan
 from kubefix.settings import PinDefaults, Settings
+from kubefix.workspace.source import STDIN
+from kubefix.workspace.workspace import Memory
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,7 @@ def example_settings(rule: Rule, example: Example, folders: tuple[Path, ...] = (
 
 
 def try_out(text: str, settings: Settings) -> Trial:
-    plan = plan_stream(build_engine(settings), text.encode())
+    plan = make_plan(build_engine(settings), Memory({STDIN: text.encode()}))
     return Trial(next(((change.after or b"").decode() for change in plan.changes), text), plan.findings)
 
 

@@ -1,17 +1,15 @@
-"""Writes a plan's changes, so that each file is wholly old or wholly new at any moment."""
+"""Writes changes, so that each file is wholly old or wholly new at any moment."""
 
 import errno
 import os
 import stat
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import replace
 from pathlib import Path
 
 from kubefix.errors import UsageError
-from kubefix.hosts.manifests.split import STDIN
-from kubefix.plan.model import Change, Plan
 from kubefix.workspace.scratch import JOURNAL, TEMPORARY, scratch_beside
+from kubefix.workspace.source import STDIN, Change
 from kubefix.workspace.walk import find_files
 
 _WRITERS = 8  # each waits for the disk most of the time
@@ -37,16 +35,9 @@ def finish_interrupted(paths: list[Path]) -> None:
         raise UsageError(str(error)) from None
 
 
-def write_plan(plan: Plan) -> tuple[Plan, list[str]]:
-    """The plan as it was carried out, and why parts of it were not."""
-    results = list(zip(plan.groups, _failures(plan.groups), strict=True))
-    unwritten = {change.path.as_posix() for group, failure in results if failure for change in group}
-    findings = [replace(finding, fixed=False) if finding.path in unwritten else finding for finding in plan.findings]
-    written = [group for group, failure in results if not failure]
-    return replace(plan, findings=findings, groups=written), [failure for _, failure in results if failure]
+def commit(groups: list[list[Change]]) -> list[str]:
+    """For each group, why it was not written. Empty for one that was."""
 
-
-def _failures(groups: list[list[Change]]) -> list[str]:
     def attempt(group: list[Change]) -> str:
         try:
             _write_group([change for change in group if change.path != STDIN])
@@ -71,10 +62,10 @@ def _write_group(changes: list[Change]) -> None:
             with _blaming(change.path):
                 if change.path.read_bytes() != change.before:
                     raise WriteError(f"{change.path}: it changed while kubefix ran. Run kubefix again.")
-        _commit(old, prepared, cleanup)
+        _swap(old, prepared, cleanup)
 
 
-def _commit(old: list[Change], prepared: dict[Change, Path], cleanup: ExitStack) -> None:
+def _swap(old: list[Change], prepared: dict[Change, Path], cleanup: ExitStack) -> None:
     added: list[Path] = []  # what a failure takes back. Once a file is replaced, the next run finishes instead
     try:
         for change, temporary in prepared.items():

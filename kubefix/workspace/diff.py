@@ -7,10 +7,10 @@ from functools import cached_property, lru_cache
 from io import BytesIO
 from pathlib import Path
 
+from kubefix.sensitive import secret_lines
 from kubefix.workspace.compare import Gap, Lines, differences
 from kubefix.workspace.delta import binary_patch
-from kubefix.plan.model import Change
-from kubefix.sensitive import secret_lines
+from kubefix.workspace.source import Change
 
 _CONTEXT = 3
 _ESCAPES = {0x09: b"\\t", 0x0A: b"\\n", 0x22: b'\\"', 0x5C: b"\\\\"}

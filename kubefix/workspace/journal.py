@@ -8,7 +8,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from kubefix.errors import UsageError
-from kubefix.plan.model import Change
+from kubefix.workspace.source import Change
 
 FORMAT_VERSION = 1
 

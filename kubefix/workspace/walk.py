@@ -13,8 +13,7 @@ from typing import NamedTuple
 
 from kubefix.config import CONFIG_NAME
 from kubefix.errors import UsageError
-from kubefix.workspace.ignores import Patterns, filtered_in, ignored_in, inherited, matches, patterns, tracked
-from kubefix.workspace.ignores import git_root as git_root
+from kubefix.workspace.ignores import Patterns, filtered_in, git_root, ignored_in, inherited, matches, patterns, tracked
 from kubefix.workspace.scratch import belongs_to, is_scratch
 
 MAX_FOLDER_DEPTH = 200

@@ -12,10 +12,10 @@ from kubefix.errors import UsageError
 from kubefix.explain.errors import find_failures
 from kubefix.explain.explainer import explain
 from kubefix.explain.render import as_json, as_text
-from kubefix.run.planner import build_engine
+from kubefix.run.engines import build_engine
 from kubefix.settings import Settings
-from tests.explain.test_explain import DISGUISES, WORDINGS
 from tests.catalog.test_sources import SOURCES
+from tests.explain.test_explain import DISGUISES, WORDINGS
 
 PIECES = [
     *"\"'\\/.,:[]{}|│\n\r\t \0\x1b-1é\ud800",

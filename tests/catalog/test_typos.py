@@ -6,7 +6,7 @@ import yaml
 from benchmarks.typos import cluster_with, measure, outcome
 from kubefix.catalog.apis import group_of
 from kubefix.catalog.known import known_kinds
-from kubefix.run.planner import build_engine
+from kubefix.run.engines import build_engine
 from kubefix.settings import Settings
 from tests.catalog.support import crd, manifest, rewrite, snapshot
 from tests.support.run import kubefix, read_tree, write_tree

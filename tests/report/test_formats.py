@@ -123,7 +123,7 @@ def test_sarif_fixes_give_what_rewrite_gives(case, tmp_path):
 
     assert read_tree(tmp_path) == case.before
     for name, replacements in by_file.items():
-        assert with_fixes(decode(case.before[name])[0], replacements) == decode(case.after[name])[0]
+        assert with_fixes(decode(case.before[name]), replacements) == decode(case.after[name])
 
 
 @pytest.mark.parametrize("text", [OLD, OLD.replace("\n", "\r\n"), "kind: Role\n" + OLD.split("\n")[0]])

@@ -7,12 +7,12 @@ from textwrap import dedent
 
 import pytest
 
-from kubefix.workspace.diff import masked_diff, unified_diff
-from kubefix.plan.model import Change
 from kubefix.sensitive import secret_lines
 from kubefix.settings import Format
-from tests.workspace.test_diff import OLD, git
+from kubefix.workspace.diff import masked_diff, unified_diff
+from kubefix.workspace.source import Change
 from tests.support.run import kubefix, read_tree, write_tree
+from tests.workspace.test_diff import OLD, git
 
 SECRET = "apiVersion: v1\nkind: Secret\nmetadata:\n  name: db\nstringData:\n  a: hunter2\n"
 # Exactly the lines with "hunter2" hold a secret.

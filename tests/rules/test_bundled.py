@@ -10,10 +10,10 @@ from kubefix.catalog.apis import KUBERNETES, Api, group_of
 from kubefix.catalog.known import BUNDLED
 from kubefix.engine.steps import NAMED_STEPS
 from kubefix.engine.verbs import VERBS
-from kubefix.run.examples import example_faults
 from kubefix.rulebook.faults import SCHEMA, schema_faults
 from kubefix.rulebook.load import load_rulebook
 from kubefix.rulebook.model import MODIFIERS, all_steps
+from kubefix.run.examples import example_faults
 from kubefix.syntax.yaml.document import read_yaml
 from kubefix.tree.nodes import plain
 from tests.support.golden import cases

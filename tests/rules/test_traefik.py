@@ -132,6 +132,7 @@ def served(release, folder, objects, *options):
         ]
 
 
+@pytest.mark.server
 def test_real_servers_route_alike(tmp_path):
     cases = [*(("IngressRoute", rules) for rules in HTTP), *(("IngressRouteTCP", rules) for rules in TCP)]
     before = [(kind, [{"match": rule} for rule in rules]) for kind, rules in cases]
@@ -153,6 +154,7 @@ def test_real_servers_route_alike(tmp_path):
         ({"featurePolicy": "camera 'none'"}, "Feature-Policy"),
     ],
 )
+@pytest.mark.server
 def test_an_option_that_traefik_3_ignores_stays_a_finding(tmp_path, headers, lost):
     for release in (2, 3):
         with traefik(

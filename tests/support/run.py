@@ -9,7 +9,7 @@ from pathlib import Path
 from textwrap import dedent
 
 from kubefix.cli import main
-from kubefix.run.planner import INTERNAL_ERROR
+from kubefix.run.workers import INTERNAL_ERROR
 
 ROOT = Path(__file__).parents[2]
 

@@ -13,11 +13,13 @@ from pathlib import Path
 
 import pytest
 
-from kubefix.plan.model import Change, Plan
-from kubefix.run.planner import build_engine, make_plan
-from kubefix.workspace.scratch import JOURNAL, TEMPORARY, is_scratch, scratch_beside
-from kubefix.workspace.commit import write_plan
+from kubefix.plan.model import Plan
+from kubefix.run.engines import build_engine
+from kubefix.run.planner import make_plan, write_plan
 from kubefix.settings import Settings
+from kubefix.workspace.scratch import JOURNAL, TEMPORARY, is_scratch, scratch_beside
+from kubefix.workspace.source import Change
+from kubefix.workspace.workspace import Workspace
 from tests.support.run import ROOT, kubefix, read_tree, write_tree
 from tests.support.tools import tool
 
@@ -184,7 +186,7 @@ def test_a_read_only_or_closed_file_or_folder_is_named_and_left(tmp_path, path, 
 
 @pytest.mark.parametrize("name", ["all.yaml", "psp.yaml"])
 def test_a_file_that_changes_or_appears_between_read_and_write_is_kept(tmp_path, name):
-    plan = make_plan(build_engine(Settings()), [write_tree(tmp_path, {"all.yaml": BUNDLE})])
+    plan = make_plan(build_engine(Settings()), Workspace([write_tree(tmp_path, {"all.yaml": BUNDLE})]))
     (tmp_path / name).write_bytes(b"edited")
 
     written, (failure,) = write_plan(plan)

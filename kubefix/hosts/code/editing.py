@@ -12,13 +12,13 @@ from kubefix.findings import Finding
 from kubefix.hosts.code.conversion import Converter, Hold, Renaming, is_body
 from kubefix.hosts.code.sites import Site, directives_above, find_sites
 from kubefix.plan.documents import Rewrite, Visit, rewrite_document
-from kubefix.plan.model import Source
 from kubefix.syntax.code.assembled import AssembledDocument
 from kubefix.syntax.code.literals import LiteralDocument
 from kubefix.syntax.code.reader import Reader
 from kubefix.syntax.text import Edit, apply_edits
 from kubefix.syntax.yaml.document import YamlDocument
 from kubefix.tree.nodes import Mapping, Scalar, text_at
+from kubefix.workspace.source import Source
 
 Prepare = Callable[[Reader, list[Site]], list[Site]]  # adds what a language knows about its sites
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from kubefix.engine.engine import Context, Engine
 from kubefix.engine.routes import Route
 from kubefix.findings import Remark
-from kubefix.plan.documents import excuses
+from kubefix.plan.directives import read_directives
 from kubefix.plan.model import unreadable_remark
 from kubefix.syntax.braces import Span
 from kubefix.syntax.code.assembled import AssembledDocument
@@ -126,11 +126,11 @@ def excusable(engine: Engine, reader: Reader, position: int, make: Callable[[Eng
     if remark is None or not engine.router.is_on(remark.rule):
         return []
     comments = directives_above(reader, position)
-    directives, listed = excuses(engine, "".join(comments), lambda: comments)
-    if directives.target:
-        remark = make(engine.at(directives.target))
-    is_kept = remark and not directives.ignores_all and remark.rule not in directives.ignored
-    return [replace(each, position=position) for each in listed] + ([remark] if remark and is_kept else [])
+    directives = read_directives(engine, "".join(comments), lambda: comments)
+    engine, context = directives.applied_to(engine)
+    remark = make(engine) if comments else remark
+    kept = [remark] if remark and remark.rule not in context.ignored else []
+    return [replace(each, position=position) for each in directives.remarks] + kept
 
 
 def enclosing_call(text: str, position: int) -> Span | None:

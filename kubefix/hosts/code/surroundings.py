@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 
-from kubefix.plan.model import Source
-from kubefix.plan.nearby import text_of
+from kubefix.workspace.source import Source
 from kubefix.workspace.walk import Found
+from kubefix.workspace.workspace import DISK
 
 
 class Surroundings:
@@ -25,7 +25,7 @@ class Surroundings:
 
     @cached_property
     def _texts(self) -> dict[Path, str]:
-        return {path: text_of(path) for path in self._scripts}
+        return {path: DISK.text(path) for path in self._scripts}
 
     def linked(self, source: Source) -> Iterator[tuple[Path, str]]:
         """The scripts that import this one, and those that it imports."""

@@ -1,1 +1,38 @@
-"""Plans Helm charts and other templated YAML."""
+"""Helm charts: their templates, values and packed subcharts."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from kubefix.engine.engine import Engine
+from kubefix.hosts.helm.layout import find_charts
+from kubefix.hosts.kustomize.layout import layout_of
+from kubefix.hosts.kustomize.rendered import PostRenderer, post_rendered
+from kubefix.plan.model import Host, Proposal, Unit
+from kubefix.workspace.workspace import Workspace
+
+
+def _claim(workspace: Workspace, files: list[Path]) -> Iterator[Unit]:
+    charts = find_charts(files if workspace.is_folder(Path()) else [])
+    for chart, sources in charts.sources.items():
+        yield Unit(tuple(sources), partial(_propose, chart, layout_of(workspace).post_renderers(chart)))
+    yield Unit(tuple(charts.payloads), _data)
+
+
+def _propose(
+    chart: Path, renderers: list[PostRenderer], engine: Engine, workspace: Workspace, files: tuple[Path, ...]
+) -> Proposal:
+    from kubefix.hosts.helm.helm import plan_chart
+
+    proposal = post_rendered(engine, plan_chart(engine, chart, files), renderers)
+    # A template may keep an old API for old clusters, which only its chart can tell.
+    templates = (chart / "templates").resolve()
+    proposal.understood |= {path for path in files if path.resolve().is_relative_to(templates)}
+    return proposal
+
+
+def _data(engine: Engine, workspace: Workspace, files: tuple[Path, ...]) -> Proposal:
+    return Proposal(understood=set(files))
+
+
+HOST = Host("helm", _claim)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from kubefix.plan.model import MAX_FILE_BYTES, Source, Unreadable
+from kubefix.workspace.source import MAX_FILE_BYTES, Source, Unreadable
 
 _MAX_DEPTH = 5
 

@@ -11,8 +11,6 @@ from typing import Any
 
 from kubefix.catalog.apis import KUBERNETES, group_of
 from kubefix.catalog.catalog import Catalog
-from kubefix.plan.model import Unreadable
-from kubefix.plan.nearby import text_unless_link
 from kubefix.hosts.helm.archives import unpack
 from kubefix.hosts.helm.layout import CHART_FILE
 from kubefix.syntax.document import ParseError
@@ -22,6 +20,8 @@ from kubefix.syntax.template.structure import Block, Template
 from kubefix.syntax.yaml.document import YamlDocument, read_yaml
 from kubefix.tree.nodes import Node, build, plain
 from kubefix.tree.paths import first
+from kubefix.workspace.source import Unreadable
+from kubefix.workspace.workspace import DISK
 
 VALUES_FILE = "values.yaml"
 
@@ -38,7 +38,7 @@ class Chart:
         self.document = cache(self._document)
 
     def text(self, path: Path) -> str:
-        return self.texts.get(path) or self.packed.get(path) or text_unless_link(path)
+        return self.texts.get(path) or self.packed.get(path) or DISK.text(path, follows_link=False)
 
     def edited(self, texts: dict[Path, str]) -> Chart:
         return Chart(self.folder, self.catalog, self.texts | texts)

@@ -8,15 +8,16 @@ from dataclasses import dataclass, field, replace
 from kubefix.catalog.apis import Release
 from kubefix.engine.engine import Context, Engine, Role
 from kubefix.findings import CHART, Remark, Safety
-from kubefix.plan.causes import cannot_edit, with_cause
-from kubefix.plan.documents import excuses, withhold
-from kubefix.plan.model import unreadable_remark
 from kubefix.hosts.helm.guards import guard
 from kubefix.hosts.helm.samples import Sampler
 from kubefix.hosts.helm.supplied import Supplied, carry_out
 from kubefix.hosts.helm.unread import unknown_names, unread_version
 from kubefix.hosts.helm.variants import Explorer, Variant
 from kubefix.hosts.helm.verify import verify
+from kubefix.plan.causes import cannot_edit, with_cause
+from kubefix.plan.directives import read_directives
+from kubefix.plan.documents import withhold
+from kubefix.plan.model import unreadable_remark
 from kubefix.syntax.document import Unwritable
 from kubefix.syntax.template.merge import merge
 from kubefix.syntax.text import Edit
@@ -58,8 +59,7 @@ class Draft:
         self.edits, self.supplied = [], Supplied()
 
     def make_unsafe(self, cause: str, next_step: str) -> None:
-        settings = self.explorer.engine.settings
-        is_allowed = all(settings.allows_unsafe(remark.rule) for remark in self.remarks if remark.fixed)
+        is_allowed = all(self.explorer.engine.accepts(remark) for remark in self.remarks if remark.fixed)
 
         def unsafe(fix: Remark) -> Remark:
             return replace(
@@ -74,9 +74,9 @@ class Draft:
 
 def draft_document(engine: Engine, sampler: Sampler, start: int, end: int) -> Draft:
     text = sampler.mask.template.text[start:end]
-    directives, listed = excuses(engine, text, lambda: ["# " + words for words in _COMMENT.findall(text)])
-    engine = engine.at(directives.target) if directives.target else engine
-    context = Context(Role.OBJECT if sampler.chart else Role.UNKNOWN, directives.ignored)
+    directives = read_directives(engine, text, lambda: ["# " + words for words in _COMMENT.findall(text)])
+    engine, context = directives.applied_to(engine, Context(Role.OBJECT if sampler.chart else Role.UNKNOWN))
+    listed = list(directives.remarks)
     draft = Draft(Explorer(engine, sampler, start, end, context))
     if not directives.ignores_all and "apiVersion" in text:
         listed += _without_stuck_field_rules(draft)

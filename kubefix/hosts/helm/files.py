@@ -8,18 +8,19 @@ from dataclasses import dataclass
 
 from kubefix.engine.engine import Engine
 from kubefix.findings import Finding, Replacement
-from kubefix.plan.documents import withhold
-from kubefix.plan.model import Proposal, Source, unreadable_remark
 from kubefix.hosts.helm.chart import Chart
 from kubefix.hosts.helm.document import Draft, draft_document
 from kubefix.hosts.helm.samples import Sampler
 from kubefix.hosts.helm.verify import edited
+from kubefix.plan.documents import withhold
+from kubefix.plan.model import Proposal, unreadable_remark
 from kubefix.syntax.document import ParseError
 from kubefix.syntax.template.actions import Dialect
 from kubefix.syntax.template.masks import Mask, blank
 from kubefix.syntax.template.structure import Template
 from kubefix.syntax.text import Edit
 from kubefix.syntax.yaml.document import document_spans
+from kubefix.workspace.source import Source
 
 _NAMES_AN_OBJECT = re.compile(r"(?m)^kind:")
 

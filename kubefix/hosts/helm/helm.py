@@ -6,7 +6,6 @@ from pathlib import Path
 
 from kubefix.engine.engine import Engine
 from kubefix.findings import CHART, Remark, Safety
-from kubefix.plan.model import Proposal, Source, Unreadable, unreadable, unreadable_remark
 from kubefix.hosts.helm.chart import VALUES_FILE, Chart
 from kubefix.hosts.helm.files import TemplateFile, draft_file, findings_in_definitions
 from kubefix.hosts.helm.layout import renders_objects
@@ -17,8 +16,10 @@ from kubefix.hosts.helm.subcharts import check_packed
 from kubefix.hosts.helm.suffixes import repair_ranges
 from kubefix.hosts.helm.unread import fragments
 from kubefix.hosts.helm.values import overrides_note, plan_values
-from kubefix.plan.unit import Unit
+from kubefix.plan.model import Proposal, unreadable, unreadable_remark
 from kubefix.syntax.document import ParseError
+from kubefix.workspace.source import Source, Unreadable
+from kubefix.workspace.workspace import DISK
 
 _RELEASES = Remark(
     CHART,
@@ -32,19 +33,19 @@ _RELEASES = Remark(
 )
 
 
-def plan_chart(engine: Engine, unit: Unit) -> Proposal:
-    chart = Chart(unit.details, engine.catalog)
+def plan_chart(engine: Engine, folder: Path, paths: tuple[Path, ...]) -> Proposal:
+    chart = Chart(folder, engine.catalog)
     before = Rendering(engine, chart)
     outcome = Proposal()
     sources: dict[Path, Source] = {}
     files: list[TemplateFile] = []
     addresses: list[Address] = []
-    for path in unit.files:
+    for path in paths:
         try:
             if path.suffix == ".tgz" and not _is_template(chart, path):
                 outcome.findings += check_packed(engine, chart, path) if engine.router.is_on(CHART) else []
                 continue
-            source = sources[path] = Source.read(path)
+            source = sources[path] = DISK.read(path)
             if not _is_template(chart, path) or path.name == "NOTES.txt":
                 continue
             if renders_objects(path, source.text):

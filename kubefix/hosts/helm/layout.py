@@ -4,11 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatch
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from kubefix.plan.nearby import text_unless_link
+from kubefix.workspace.workspace import DISK
 
 CHART_FILE = "Chart.yaml"
 _SOURCE = re.compile(r"templates/.*|(ci/.*|[^/]*values[^/]*)\.ya?ml|charts/[^/]*\.tgz")
@@ -48,7 +48,7 @@ def find_charts(files: Iterable[Path]) -> Charts:
                 charts.sources[chart].append(path)
             elif uses := {is_data for pattern, is_data in read_by(chart) if fnmatch(name, pattern)}:
                 charts.payloads.extend([path] if all(uses) else [])
-            elif _NESTED_VALUES.fullmatch(name) and not re.search(r"(?m)^kind:", text_unless_link(path)):
+            elif _NESTED_VALUES.fullmatch(name) and not re.search(r"(?m)^kind:", DISK.text(path, follows_link=False)):
                 charts.sources[chart].append(path)
     return charts
 
@@ -60,7 +60,7 @@ def renders_objects(path: Path, text: str) -> bool:
 
 def _read_files(chart: Path) -> Iterator[tuple[str, bool]]:
     """Each pattern that a template gives to `.Files`, and whether the files become data rather than manifests."""
-    for text in map(text_unless_link, (chart / "templates").rglob("*.y*ml")):
+    for text in map(partial(DISK.text, follows_link=False), (chart / "templates").rglob("*.y*ml")):
         documents = re.split(r"(?m)^---", text) if ".Files" in text else []
         for index, document in enumerate(documents):
             for use in _READS_FILES.finditer(document):

@@ -3,10 +3,10 @@
 from kubefix.engine.engine import Engine
 from kubefix.engine.objects import Visitor, is_object, map_objects
 from kubefix.findings import Remark
+from kubefix.hosts.manifests.files import edits_of
 from kubefix.plan.causes import cannot_edit
 from kubefix.plan.documents import rewrite_document, withhold, written
 from kubefix.plan.embedded import embedded_documents, outside
-from kubefix.hosts.manifests.files import edits_of
 from kubefix.rulebook.model import Holder
 from kubefix.syntax.document import Unwritable
 from kubefix.syntax.text import apply_edits

@@ -12,17 +12,17 @@ from typing import Any, NamedTuple
 from kubefix.catalog.apis import version_of
 from kubefix.engine.objects import api_of
 from kubefix.findings import Finding, Remark, Safety
-from kubefix.plan.causes import with_cause
-from kubefix.plan.model import Source
 from kubefix.hosts.helm.chart import Chart, value_at
 from kubefix.hosts.helm.document import Draft
 from kubefix.hosts.helm.releases import Override, overrides_of
 from kubefix.hosts.helm.renderings import Address, Rendering
 from kubefix.hosts.helm.values import value_uses, with_values
+from kubefix.plan.causes import with_cause
 from kubefix.syntax.document import Unwritable
 from kubefix.syntax.template.scopes import ValuePath
 from kubefix.tree.nodes import Node, Opaque, Scalar, plain
 from kubefix.tree.paths import first
+from kubefix.workspace.source import Source
 
 
 class Needs(NamedTuple):

@@ -12,13 +12,14 @@ from pathlib import Path
 from typing import Any
 
 from kubefix.engine.engine import Engine
-from kubefix.plan.nearby import text_of
 from kubefix.hosts.helm.chart import VALUES_FILE, Chart, handed_down, value_at
 from kubefix.hosts.helm.layout import CHART_FILE
-from kubefix.workspace.walk import find_files, git_root
 from kubefix.syntax.document import ParseError
 from kubefix.syntax.yaml.document import read_yaml
 from kubefix.tree.nodes import plain
+from kubefix.workspace.ignores import git_root
+from kubefix.workspace.walk import find_files
+from kubefix.workspace.workspace import DISK
 
 # Where Flux, Argo CD, Helmfile and Kustomize name a chart, and give it values.
 _CHART = (("chart", "spec", "chart"), ("chart", "path"), ("chart",), ("path",), ("chartRef", "name"))
@@ -52,7 +53,7 @@ class _Release:
 def overrides_of(engine: Engine, chart: Chart) -> list[Override]:
     folder = chart.folder.resolve()
     top = git_root(folder) or (Path.cwd() if folder.is_relative_to(Path.cwd()) else None)
-    paths = [top] if top else [folder, *engine.naming.names.local.files]
+    paths = [top] if top else [folder, *engine.naming.names.local.workspace.found.files]
     repository = _repository(engine, top or _outermost(folder).parent, tuple(filter(os.path.exists, paths)))
     return [each for each in repository.given_to(chart, ()) if each.path != folder / VALUES_FILE]
 
@@ -78,7 +79,7 @@ class _Repository:
             home = next((folder for folder in path.parents if folder in self.charts), None)
             if home and path.relative_to(home).parts[0] in ("templates", "crds", CHART_FILE):
                 continue
-            text = text_of(path)
+            text = DISK.text(path)
             if not _IS_MANIFEST.search(text):
                 self.values_files.append(_ValuesFile(path, home))
             elif _GIVES_VALUES.search(text):
@@ -119,7 +120,7 @@ class _ValuesFile:
 
     @cached_property
     def documents(self) -> list[Any]:
-        return _documents(text_of(self.path))
+        return _documents(DISK.text(self.path))
 
 
 def _documents(text: str) -> list[Any]:

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from kubefix.plan.model import Source
 from kubefix.hosts.helm.chart import VALUES_FILE, Chart
 from kubefix.hosts.helm.document import Draft
 from kubefix.hosts.helm.files import TemplateFile
@@ -27,6 +26,7 @@ from kubefix.syntax.template.scopes import ValuePath
 from kubefix.syntax.text import Edit
 from kubefix.syntax.yaml.document import document_spans
 from kubefix.tree.nodes import Node, text_at
+from kubefix.workspace.source import Source
 
 
 def new_texts(

@@ -10,19 +10,20 @@ from typing import Any
 
 from kubefix.engine.engine import Engine
 from kubefix.findings import Finding, Remark, Safety
-from kubefix.hosts.manifests.split import Shelf
-from kubefix.hosts.manifests.files import plan_manifest
-from kubefix.plan.model import Source, unreadable_remark
 from kubefix.hosts.helm.archives import unpack
 from kubefix.hosts.helm.chart import VALUES_FILE, Chart, handed_down, value_at
 from kubefix.hosts.helm.layout import CHART_FILE, renders_objects
 from kubefix.hosts.helm.releases import overrides_of
 from kubefix.hosts.helm.renderings import Address, Rendering
 from kubefix.hosts.helm.unread import fragments
+from kubefix.hosts.manifests.files import plan_manifest
+from kubefix.plan.model import unreadable_remark
 from kubefix.syntax.document import ParseError
 from kubefix.syntax.template.expressions import Unknown
 from kubefix.syntax.template.structure import Branch
 from kubefix.tree.nodes import plain
+from kubefix.workspace.source import Source
+from kubefix.workspace.workspace import Workspace
 
 _ADVICE = "Update the dependency in Chart.yaml, turn the object off in the values, or use kubefix as a post-renderer."
 
@@ -55,7 +56,7 @@ def _check(engine: Engine, parent: Chart, chart: Chart, above: list[dict[str, An
         if path.name == CHART_FILE and path.parents[1] == chart.folder / "charts":
             yield from _check(engine, chart, Chart(path.parent, chart.catalog, chart.texts), releases)
         elif path.is_relative_to(chart.folder / "crds"):
-            yield from plan_manifest(engine, Source(path, text.encode()), Shelf(None)).findings
+            yield from plan_manifest(engine, Source(path, text.encode()), Workspace()).findings
         elif path.is_relative_to(chart.folder / "templates") and renders_objects(path, text):
             source = Source(path, text.encode())
             try:

@@ -11,12 +11,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kubefix.findings import CHART, Finding, Remark, Safety, Severity
-from kubefix.plan.model import Source
 from kubefix.hosts.helm.renderings import Address, Rendering
 from kubefix.syntax.template.actions import Action
 from kubefix.syntax.template.expressions import Call, Expression, Field, Literal, Unknown, parse, within
 from kubefix.syntax.template.functions import with_pre_releases
 from kubefix.syntax.text import Edit, apply_edits
+from kubefix.workspace.source import Source
 
 _SUFFIX = "-eks-1"
 _MAY_MISREAD = re.compile(r'semverCompare(?!\s+"[<>=^~ ]*[\d.]+-0")|\.Minor\b')

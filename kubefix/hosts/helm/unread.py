@@ -8,9 +8,9 @@ from dataclasses import replace
 
 from kubefix.engine.engine import Engine
 from kubefix.findings import CHART, Remark, Safety, Severity
-from kubefix.plan.causes import with_cause
 from kubefix.hosts.helm.chart import Chart
 from kubefix.hosts.helm.variants import Explorer, Variant
+from kubefix.plan.causes import with_cause
 from kubefix.syntax.template.actions import Does
 from kubefix.syntax.template.evaluate import Evaluator
 from kubefix.syntax.template.masks import blank

@@ -7,17 +7,18 @@ from dataclasses import replace
 
 from kubefix.engine.engine import Engine
 from kubefix.findings import CHART, Finding, Remark, Safety, Severity
-from kubefix.plan.documents import rewrite_document
-from kubefix.plan.model import Source, unreadable_remark
 from kubefix.hosts.helm.document import Draft
 from kubefix.hosts.helm.nested import map_nested, rewrite_strings
 from kubefix.hosts.helm.supplied import changed_samples, only_adds
+from kubefix.plan.documents import rewrite_document
+from kubefix.plan.model import unreadable_remark
 from kubefix.syntax.document import ParseError, Unwritable, verified_text
 from kubefix.syntax.template.scopes import ValuePath
 from kubefix.syntax.text import Edit, apply_edits
 from kubefix.syntax.yaml.document import YamlDocument, read_yaml
 from kubefix.tree.nodes import Collection, Mapping, Node, Sequence, plain
 from kubefix.tree.paths import first
+from kubefix.workspace.source import Source
 
 
 def with_values(text: str, values: dict[ValuePath, Node], document: YamlDocument | None) -> str:
@@ -77,7 +78,7 @@ def _converted_overrides(document: YamlDocument, draft: Draft) -> Iterator[tuple
 
 def plan_values(engine: Engine, source: Source, text: str, drafts: list[Draft]) -> tuple[str, list[Finding]]:
     """`text` is the file with what the chart's templates needed. `drafts` are those to hold its values against."""
-    current = Source(source.path, source.encoding.encode(text))
+    current = Source(source.path, source.encoded(text))
     findings, edits = [], []
     try:
         for document in read_yaml(text):

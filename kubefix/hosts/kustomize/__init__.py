@@ -1,1 +1,26 @@
-"""Plans Kustomize trees, in which an object and all that aims at it change together or not at all."""
+"""Kustomizations with their resources and patches, and the Flux and Argo CD objects that patch them."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from kubefix.engine.engine import Engine
+from kubefix.hosts.kustomize.layout import Tree, layout_of
+from kubefix.plan.model import Host, Proposal, Unit
+from kubefix.workspace.workspace import Workspace, absolute
+
+
+def _claim(workspace: Workspace, files: list[Path]) -> Iterator[Unit]:
+    trees = layout_of(workspace).trees() if workspace.is_folder(Path()) else []
+    given = {absolute(path): path for path in files} if trees else {}
+    for tree in trees:
+        yield Unit(tuple(given[path] for path in tree.files if path in given), partial(_propose, tree))
+
+
+def _propose(tree: Tree, engine: Engine, workspace: Workspace, files: tuple[Path, ...]) -> Proposal:
+    from kubefix.hosts.kustomize.tree import plan_tree
+
+    return plan_tree(engine, workspace, tree, files)
+
+
+HOST = Host("kustomize", _claim)

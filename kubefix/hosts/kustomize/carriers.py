@@ -14,11 +14,11 @@ from typing import Any, NamedTuple
 from kubefix.catalog.apis import group_of
 from kubefix.engine.objects import api_of, map_objects
 from kubefix.hosts.kustomize.patching import behaviour, values_under
-from kubefix.plan.nearby import text_of
 from kubefix.syntax.document import ParseError
 from kubefix.syntax.yaml.document import YamlDocument, document_spans
 from kubefix.tree.nodes import Mapping, Node, plain, text_at
 from kubefix.tree.paths import parse_path, select
+from kubefix.workspace.workspace import DISK
 
 PATCHES = ("patchesStrategicMerge[]", "patches[]", "patchesJson6902[]")
 _GROUPS = (b".toolkit.fluxcd.io/", b"argoproj.io/")
@@ -133,7 +133,7 @@ class GitOps:
 
     @cached_property
     def _remotes(self) -> set[str]:
-        return set(map(_repository, re.findall(r"(?m)^\s*url\s*=\s*(\S+)", text_of(self._top / ".git" / "config"))))
+        return set(map(_repository, re.findall(r"(?m)^\s*url\s*=\s*(\S+)", DISK.text(self._top / ".git" / "config"))))
 
 
 def _repository(url: str) -> str:
@@ -147,7 +147,7 @@ def _gitops_objects(path: Path) -> Iterator[tuple[int, Mapping]]:
     data = b""
     with suppress(OSError), path.open("rb", buffering=0) as file:
         data = file.readall() if os.fstat(file.fileno()).st_size < _HEAD_BYTES else file.read(_HEAD_BYTES)
-    text = text_of(path) if b"\0" in data or any(group in data for group in _GROUPS) else ""
+    text = DISK.text(path) if b"\0" in data or any(group in data for group in _GROUPS) else ""
     for start, end in document_spans(text) if _KINDS.search(text) else ():
         if _KINDS.search(text, start, end) and "openAPIV3Schema" not in text[start:end]:
             with suppress(ParseError):

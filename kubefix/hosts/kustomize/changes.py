@@ -6,13 +6,13 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from kubefix.plan.documents import written
-from kubefix.plan.embedded import with_roots
 from kubefix.hosts.kustomize.carriers import carried_by
 from kubefix.hosts.kustomize.checks import with_nulls
 from kubefix.hosts.kustomize.families import Family
 from kubefix.hosts.kustomize.follow import Swaps, swapped
 from kubefix.hosts.kustomize.model import Site
+from kubefix.plan.documents import written
+from kubefix.plan.embedded import with_roots
 from kubefix.syntax.template.functions import to_yaml
 from kubefix.tree.nodes import Collection, Entry, Mapping, Node, Scalar, Sequence, build, text_at
 

@@ -12,12 +12,12 @@ from kubefix.engine.engine import Context, Engine, Migration, Role
 from kubefix.engine.references import routes_for
 from kubefix.engine.routes import Route
 from kubefix.findings import OVERLAYS, Remark, Safety
-from kubefix.plan.causes import with_cause
 from kubefix.hosts.kustomize.builds import Builds, Lineage, built, stages
 from kubefix.hosts.kustomize.fields import labellings
 from kubefix.hosts.kustomize.follow import Stuck, Swaps, follow
 from kubefix.hosts.kustomize.model import Aim, Kustomization, Resource, Site
 from kubefix.hosts.kustomize.patching import PatchFails
+from kubefix.plan.causes import with_cause
 from kubefix.tree.nodes import Entry, Mapping, Node, Sequence, build, plain, text_at
 from kubefix.tree.paths import Uncertain, first, put, remove
 

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
 from kubefix.hosts.kustomize.carriers import GitOps, Place, Reach, nodes
 from kubefix.hosts.kustomize.rendered import PostRenderer, post_renderer
-from kubefix.plan.model import Source, Unreadable
-from kubefix.plan.nearby import reach_from
-from kubefix.workspace.walk import find_files, git_root
 from kubefix.syntax.document import ParseError
 from kubefix.syntax.yaml.document import read_yaml
 from kubefix.tree.nodes import Node, text_at
+from kubefix.workspace.ignores import git_root
+from kubefix.workspace.source import Unreadable
+from kubefix.workspace.walk import find_files
+from kubefix.workspace.workspace import DISK, Workspace, absolute
 
 NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 RESOURCES = ("resources[]", "bases[]", "components[]")
@@ -22,12 +24,8 @@ ALTERATIONS = (
     *("patchesStrategicMerge[]", "patches[]", "patches[].path", "patchesJson6902[].path", "replacements[].path"),
     *("configurations[]", "transformers[]"),
 )
-_FILES = (*ALTERATIONS, "configMapGenerator[].files[]", "secretGenerator[].files[]")
-
-
-def absolute(path: Path | str) -> Path:
-    """The one name of a file, whichever link or relative path leads to it."""
-    return Path(os.path.realpath(path))
+DATA = ("*Generator[].files[]", "*Generator[].envs[]", "*Generator[].env")
+_FILES = (*ALTERATIONS, *DATA)
 
 
 def resolve(folder: Path, name: str | None) -> Path | None:
@@ -98,8 +96,13 @@ class Layout:
         builds = []
         for folder in reach.folders:
             components = (resolve(folder, name) for name in strings(reach.carrier.settings, "components[]"))
-            builds.append([*_built_from(folder), *filter(reach_from(folder), filter(None, components))])
+            builds.append([*_built_from(folder), *filter(partial(DISK.reaches, folder), filter(None, components))])
         return Overlay(builds, reach.is_certain)
+
+
+@lru_cache(maxsize=1)  # Helm's host asks too
+def layout_of(workspace: Workspace) -> Layout:
+    return Layout(workspace.found.files)
 
 
 def _built_from(folder: Path) -> Iterator[Path]:
@@ -129,11 +132,11 @@ def _top(folders: set[str], files: list[Path]) -> Path | None:
 
 def _referenced(path: Path) -> Iterator[Path]:
     try:
-        roots = [document.root for document in read_yaml(Source.read(path).text)]
+        roots = [document.root for document in read_yaml(DISK.read(path).text)]
     except (Unreadable, ParseError):
         return
     names = (name for root in roots for name in strings(root, *RESOURCES, *_FILES))
     # A generator's file may be written `key=path`.
     files = (resolve(path.parent, name) or resolve(path.parent, name.partition("=")[2]) for name in names)
-    is_in_reach = reach_from(path.parent)
+    is_in_reach = partial(DISK.reaches, path.parent)
     yield from (file for file in files if file and is_in_reach(file))

@@ -9,7 +9,6 @@ from pathlib import Path
 from kubefix.engine.engine import Context, Engine, Migration, Role
 from kubefix.engine.objects import Visitor, api_of, map_objects
 from kubefix.findings import OWN_RULES
-from kubefix.plan.documents import Rewrite, rewrite_document, withhold
 from kubefix.hosts.kustomize.builds import Builds
 from kubefix.hosts.kustomize.carriers import carried_by
 from kubefix.hosts.kustomize.field_rules import Held, new_items_last
@@ -17,6 +16,7 @@ from kubefix.hosts.kustomize.model import Form, Site
 from kubefix.hosts.kustomize.patching import behaviour
 from kubefix.hosts.kustomize.split import Splitter
 from kubefix.hosts.kustomize.verdicts import Verdicts
+from kubefix.plan.documents import Rewrite, rewrite_document, withhold
 from kubefix.rulebook.model import Holder
 from kubefix.syntax.yaml.document import YamlDocument
 from kubefix.tree.nodes import Entry, Mapping, Node, Scalar

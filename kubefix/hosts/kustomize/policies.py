@@ -7,18 +7,19 @@ from pathlib import Path
 
 from kubefix.engine.engine import Engine, Migration
 from kubefix.findings import OVERLAYS, Remark, Safety
-from kubefix.hosts.manifests.split import Shelf
-from kubefix.plan.causes import with_cause
-from kubefix.plan.directives import marker
 from kubefix.hosts.kustomize.carriers import nodes
 from kubefix.hosts.kustomize.changes import Changes
 from kubefix.hosts.kustomize.families import Family
 from kubefix.hosts.kustomize.layout import resolve
 from kubefix.hosts.kustomize.model import Aim, Form, Kustomization, Site
 from kubefix.hosts.kustomize.verdicts import Verdicts
-from kubefix.plan.model import Change, Proposal
+from kubefix.plan.causes import with_cause
+from kubefix.plan.directives import marker
+from kubefix.plan.model import Proposal
 from kubefix.syntax.yaml.document import YamlDocument
 from kubefix.tree.nodes import text_at
+from kubefix.workspace.source import Change
+from kubefix.workspace.workspace import Workspace
 
 _PRUNING = "It leaves the build, so a GitOps controller would prune a policy that the running cluster may still need."
 _NEXT = "Apply it some other way until no cluster needs it."
@@ -54,7 +55,7 @@ class Retirement:
                 changes.sites[each.site] = None
         return changes
 
-    def decide(self, verdicts: Verdicts, changes: Changes, obstacle: str, shelf: Shelf) -> list[Change]:
+    def decide(self, verdicts: Verdicts, changes: Changes, obstacle: str, workspace: Workspace) -> list[Change]:
         """Returns the files for inline patches. The policies themselves are set aside with their files."""
         if any(aim.form is Form.REFERENCE for aim in self.aims):
             obstacle = "A replacement or a variable refers to it."
@@ -63,7 +64,7 @@ class Retirement:
         if obstacle:
             self._leave(verdicts, obstacle, Safety.MANUAL)
             return []
-        if self.is_risky and not self.engine.settings.allows_unsafe(self.rule.id):
+        if self.is_risky and not self.engine.accepts(self.members[0][1].remarks[0]):
             self._leave(verdicts, _PRUNING, Safety.UNSAFE)
             return []
         for resource, migration in self.members:
@@ -72,7 +73,7 @@ class Retirement:
         files = []
         for aim in self.aims:
             if aim.body_site:
-                files += self._keep(aim, aim.body_site, verdicts, shelf)
+                files += self._keep(aim, aim.body_site, verdicts, workspace)
         return files
 
     def _leave(self, verdicts: Verdicts, cause: str, safety: Safety) -> None:
@@ -91,13 +92,15 @@ class Retirement:
         ]
         return replace(outcome, findings=findings)
 
-    def _keep(self, aim: Aim, site: Site, verdicts: Verdicts, shelf: Shelf) -> list[Change]:
+    def _keep(self, aim: Aim, site: Site, verdicts: Verdicts, workspace: Workspace) -> list[Change]:
         path = site.path
         files: list[Change] = []
         if self._is_inline(aim):
             text = "\n".join((marker(self.last_release), site.document.text.removeprefix("---\n").rstrip(), ""))
             name = text_at(aim.selector, "name") or text_at(aim.selector, "metadata", "name") or "policy"
-            path, files = shelf.place(f"{name}-patch", site.path, text.encode())
+            path, files = workspace.new_files.place(
+                f"{name}-patch", site.path, text.encode(), self.engine.settings.psp_dir
+            )
         elif aim.form is Form.MERGE and aim.body and text_at(aim.body, "kind") in self.rule.kinds:
             headline = replace(self.route.remark, position=aim.body.start)
             verdicts.objects[site, aim.body.start] = Migration(aim.selector, (headline,), self.route)

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from kubefix.engine.objects import is_object
-from kubefix.plan.embedded import embedded_documents
 from kubefix.hosts.kustomize.carriers import PATCHES, Place, carried_by, nodes, objects_in
 from kubefix.hosts.kustomize.layout import ALTERATIONS, NAMES, RESOURCES, Overlay, resolve, strings
 from kubefix.hosts.kustomize.model import Aim, Form, Kustomization, Resource, Site
+from kubefix.plan.embedded import embedded_documents
 from kubefix.syntax.yaml.document import YamlDocument
 from kubefix.tree.nodes import Collection, Mapping, Node, Scalar, Sequence, build, plain, text_at
 

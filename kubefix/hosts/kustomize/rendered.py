@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from kubefix.engine.engine import Engine
 from kubefix.findings import Finding, Safety
-from kubefix.plan.embedded import embedded_documents
 from kubefix.hosts.kustomize.carriers import PATCHES, nodes
 from kubefix.hosts.kustomize.model import fits
+from kubefix.plan.embedded import embedded_documents
 from kubefix.plan.model import Proposal
 from kubefix.tree.nodes import Mapping, text_at
 
@@ -38,7 +38,7 @@ def post_rendered(engine: Engine, outcome: Proposal, renderers: list[PostRendere
     """Names in a chart depend on the release, so a patch is taken to meet every object of its kind."""
     fixes = [finding for finding in outcome.findings if finding.fixed]
     met = {fix: each for each in renderers for fix in fixes if each.meets(engine, fix)}
-    refused = next((fix for fix in met if not engine.settings.allows_unsafe(fix.rule)), None)
+    refused = next((fix for fix in met if not engine.accepts(fix)), None)
 
     def judged(finding: Finding) -> Finding:
         if finding in met:

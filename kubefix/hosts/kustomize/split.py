@@ -9,11 +9,11 @@ from pathlib import Path
 
 from kubefix.catalog.apis import parse_release
 from kubefix.engine.engine import Engine, Migration
-from kubefix.plan.documents import Rewrite, withheld
-from kubefix.plan.embedded import embedded_documents
 from kubefix.hosts.kustomize.layout import resolve
 from kubefix.hosts.kustomize.model import Kustomization, Site
 from kubefix.hosts.kustomize.patching import behaviour
+from kubefix.plan.documents import Rewrite, withheld
+from kubefix.plan.embedded import embedded_documents
 from kubefix.syntax.yaml.document import YamlDocument
 from kubefix.tree.nodes import Entry, Mapping, Scalar, Sequence, entries_of, text_at
 

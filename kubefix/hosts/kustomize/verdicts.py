@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 from kubefix.engine.engine import Engine, Migration
 from kubefix.findings import OVERLAYS, Remark, Safety
-from kubefix.plan.causes import cannot_edit, with_cause
-from kubefix.plan.documents import withhold
-from kubefix.plan.embedded import outside
 from kubefix.hosts.kustomize.changes import Changes
 from kubefix.hosts.kustomize.families import Family, Follower
 from kubefix.hosts.kustomize.model import Aim, Site
+from kubefix.plan.causes import cannot_edit, with_cause
+from kubefix.plan.documents import withhold
+from kubefix.plan.embedded import outside
 from kubefix.syntax.document import Unwritable
 
 _THAT_FIRST = "See to that first."
@@ -42,9 +42,7 @@ class Verdicts:
     remarks: dict[Site, list[Remark]] = field(default_factory=lambda: defaultdict(list))
 
     def decide(self, engine: Engine, family: Family, changes: Changes) -> None:
-        refused = next(
-            (risk for risk in _risks(family.followers) if not engine.settings.allows_unsafe(risk.rule)), None
-        )
+        refused = next((risk for risk in _risks(family.followers) if not engine.accepts(risk)), None)
         hold = _hold(engine, family, changes, refused)
         if hold is None:
             self.changes.add(changes)

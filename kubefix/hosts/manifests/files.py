@@ -5,14 +5,16 @@ from collections.abc import Iterator
 from functools import partial
 
 from kubefix.engine.engine import Context, Engine
-from kubefix.hosts.manifests.split import Shelf, set_aside
-from kubefix.plan.documents import Migrate, Rewrite, rewrite_document
-from kubefix.plan.model import Proposal, Source, unreadable_remark
 from kubefix.hosts.manifests.shortcut import shortcut
+from kubefix.hosts.manifests.split import set_aside
+from kubefix.plan.documents import Migrate, Rewrite, rewrite_document
+from kubefix.plan.model import Proposal, unreadable_remark
 from kubefix.syntax.document import ParseError
 from kubefix.syntax.template.actions import Dialect, dialect_of
 from kubefix.syntax.text import Edit, apply_edits
 from kubefix.syntax.yaml.document import YamlDocument, document_spans, read_json, read_yaml
+from kubefix.workspace.source import Source
+from kubefix.workspace.workspace import Workspace
 
 _JSON_START = re.compile(r'\s*\{\s*"')
 _HASHED_LINE = re.compile(r"\n *#\{[\w.]+\}#?[ \t]*\r?(?:\n|\Z)")
@@ -80,14 +82,14 @@ def edits_of(rewrites: list[Rewrite]) -> list[Edit]:
     return [Edit(r.document.start, r.document.start + len(r.document.text), r.text) for r in changed]
 
 
-def plan_manifest(engine: Engine, source: Source, shelf: Shelf) -> Proposal:
+def plan_manifest(engine: Engine, source: Source, workspace: Workspace) -> Proposal:
     if not looks_like_manifest(source.text):
         return Proposal()
     dialect = dialect_of(source.text)
     try:
         # These may be valid YAML, but their comments are code.
         if dialect is not Dialect.YTT and not (dialect is Dialect.PLACEHOLDERS and _HASHED_LINE.search(source.text)):
-            return finish(engine, source, rewrite_documents(engine, source), shelf)
+            return finish(engine, source, rewrite_documents(engine, source), workspace)
     except ParseError as error:
         if dialect is None:
             return Proposal([source.finding(unreadable_remark(str(error), error.position))])
@@ -96,11 +98,11 @@ def plan_manifest(engine: Engine, source: Source, shelf: Shelf) -> Proposal:
     return plan_template(engine, source, dialect or Dialect.GO)
 
 
-def finish(engine: Engine, source: Source, rewrites: list[Rewrite], shelf: Shelf) -> Proposal:
+def finish(engine: Engine, source: Source, rewrites: list[Rewrite], workspace: Workspace) -> Proposal:
     """Sets aside what must leave the file, and gathers its findings and its new text."""
     if not rewrites:
         return Proposal()
-    new_files, is_emptied = set_aside(engine, source, rewrites, shelf)
+    new_files, is_emptied = set_aside(engine, source, rewrites, workspace)
     findings = [finding for rewrite in rewrites for finding in rewrite.findings(source)]
     if is_emptied:
         return Proposal(findings, [*new_files, source.removal()])

@@ -2,91 +2,45 @@
 
 from __future__ import annotations
 
-import os
-import re
-from dataclasses import dataclass, field, replace
-from itertools import chain, count
+from dataclasses import replace
 from pathlib import Path
 
 from kubefix.engine.engine import Engine
 from kubefix.engine.objects import LIST, api_of
 from kubefix.findings import Remark, Safety
-from kubefix.plan.documents import Rewrite, Visit, rewrite_document
 from kubefix.hosts.manifests.extract import is_spent, marked, take_document, take_item, under_licence
-from kubefix.workspace.ignores import is_ignored, is_untracked_output
-from kubefix.plan.model import Change, Source
+from kubefix.plan.documents import Rewrite, Visit, rewrite_document
 from kubefix.rulebook.model import Rule
 from kubefix.syntax.document import ParseError, Unwritable
 from kubefix.syntax.text import Edit, apply_edits, newline_of
 from kubefix.syntax.yaml.document import YamlDocument
 from kubefix.tree.nodes import text_at
-
-STDIN = Path("-")
-_RESERVED = {"kustomization.yaml", "chart.yaml"}  # they would change what their folder is
-
-
-@dataclass
-class Shelf:
-    """Hands out the names of new files. It never hands out one that holds something else."""
-
-    folder: Path | None  # --psp-dir
-    claimed: dict[str, bytes] = field(default_factory=dict)
-
-    def place(self, name: str, beside: Path, data: bytes) -> tuple[Path, list[Change]]:
-        stem = re.sub(r"[^A-Za-z0-9._-]+", "-", name).strip("-.")[:200] or "policy"
-        stems = chain([stem], (f"{stem}-{number}" for number in count(2)))
-        folder = self.folder or beside.parent
-        suffix = next((each for each in (".yaml", ".yml") if not is_ignored(folder / f"{stem}{each}")), "")
-        if not suffix and not is_ignored(folder / "kept.yaml"):
-            stems, suffix = chain(["kept"], (f"kept-{number}" for number in count(2))), ".yaml"
-        # A folder of build output is ignored as a whole, and nothing in it is meant for a commit.
-        if not suffix and not (beside != STDIN and is_untracked_output(beside)):
-            raise Unwritable(f"git ignores {(folder / stem).as_posix()}.yaml. Pass another folder as --psp-dir")
-        paths = (folder / f"{each}{suffix or '.yaml'}" for each in stems)
-        while True:
-            path = next(paths)
-            key = str(path.parent.resolve() / path.name).lower()  # some file systems ignore letter case
-            if key not in self.claimed and not os.path.lexists(path) and path.name.lower() not in _RESERVED:
-                self.claimed[key] = data
-                return path, [Change(path, None, data, None if beside == STDIN else beside)]
-            # A run that was cut short may have written it already.
-            if self.claimed.get(key) == data or (key not in self.claimed and _holds(path, data)):
-                return path, []
-
-    def keeps(self, path: Path) -> bool:
-        """Whether a file already lies under --psp-dir."""
-        return self.folder is not None and path != STDIN and path.resolve().is_relative_to(self.folder.resolve())
+from kubefix.workspace.source import STDIN, Change, Source
+from kubefix.workspace.workspace import Workspace
 
 
-def _holds(path: Path, data: bytes) -> bool:
-    try:
-        return (
-            not path.is_symlink() and path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data
-        )
-    except OSError:
-        return False
-
-
-def set_aside(engine: Engine, source: Source, rewrites: list[Rewrite], shelf: Shelf) -> tuple[list[Change], bool]:
+def set_aside(
+    engine: Engine, source: Source, rewrites: list[Rewrite], workspace: Workspace
+) -> tuple[list[Change], bool]:
     """Updates `rewrites`. Returns the new files, and whether nothing at all is left of the source."""
     leaving = [(r, visit) for r in rewrites for visit in r.visits if _rule_of(visit)]
-    _remind(engine, source, rewrites, shelf)
+    _remind(engine, source, rewrites)
     if not leaving:
         return [], False
-    resident = _resident(source, rewrites, leaving, shelf)
+    resident = _resident(engine, source, rewrites, leaving)
     changes: list[Change] = []
     for rewrite, visit in leaving:
         rule = _rule_of(visit)
         assert rule is not None
         try:
-            _check_free(source, rewrite, visit, shelf)
+            _check_free(engine, source, visit)
             if visit is resident:
                 rewrite.text = _for_older_clusters(engine, rewrite.text, rule, source)
-                _report(visit, rule, "The file is now marked for older clusters.", source.path, shelf)
+                _report(engine, visit, rule, "The file is now marked for older clusters.", source.path)
             else:
-                path, new = _move_out(engine, source, rewrite, visit, rule, shelf)
+                path, new = _move_out(engine, source, rewrite, visit, rule, workspace)
                 changes += new
-                _report(visit, rule, f"It moves to {path.as_posix()}.", path, shelf)
+                _report(engine, visit, rule, f"It moves to {path.as_posix()}.", path)
         except (Unwritable, ParseError) as error:
             headline, *notes = visit.migration.remarks
             headline = replace(headline, message=f"{headline.message} It cannot move to a file of its own: {error}.")
@@ -101,33 +55,36 @@ def _rule_of(visit: Visit) -> Rule | None:
 
 
 def _resident(
-    source: Source, rewrites: list[Rewrite], leaving: list[tuple[Rewrite, Visit]], shelf: Shelf
+    engine: Engine, source: Source, rewrites: list[Rewrite], leaving: list[tuple[Rewrite, Visit]]
 ) -> Visit | None:
     """The object whose own file this is: it is alone there, or will be and has the file's name."""
     objects = [v for r in rewrites for v in r.visits if not api_of(v.before)[1].endswith(LIST)]
     is_shared = len(objects) > len(leaving) or len({id(r) for r, _ in leaving}) < len(rewrites)
     can_be_marked = source.path.suffix.lower() != ".json"
-    if is_shared or not can_be_marked or not (shelf.folder is None or shelf.keeps(source.path)):
+    if is_shared or not can_be_marked or not (engine.settings.psp_dir is None or _is_in_psp_dir(engine, source.path)):
         return None
     named = (v for r, v in leaving if v.before is r.document.root and _name(v) == source.path.stem)
     return objects[0] if len(objects) == 1 else next(named, None)
+
+
+def _is_in_psp_dir(engine: Engine, path: Path) -> bool:
+    folder = engine.settings.psp_dir
+    return folder is not None and path != STDIN and path.resolve().is_relative_to(folder.resolve())
 
 
 def _name(visit: Visit) -> str:
     return text_at(visit.before, "metadata", "name") or ""
 
 
-def _check_free(source: Source, rewrite: Rewrite, visit: Visit, shelf: Shelf) -> None:
-    if source.path == STDIN and shelf.folder is None:
+def _check_free(engine: Engine, source: Source, visit: Visit) -> None:
+    if source.path == STDIN and engine.settings.psp_dir is None:
         raise Unwritable("standard input has no folder for it. Pass --psp-dir")
     if visit.inside:
         raise Unwritable(f"it would lose what the {visit.inside} around it fills in")
-    if text_at(rewrite.document.root, "sops", "mac"):
-        raise Unwritable("SOPS signed the file, and an edit would break its MAC. Decrypt it first")
 
 
 def _move_out(
-    engine: Engine, source: Source, rewrite: Rewrite, visit: Visit, rule: Rule, shelf: Shelf
+    engine: Engine, source: Source, rewrite: Rewrite, visit: Visit, rule: Rule, workspace: Workspace
 ) -> tuple[Path, list[Change]]:
     if visit.before is rewrite.document.root:
         rest, own = take_document(source.text, rewrite.document.start, rewrite.text)
@@ -136,7 +93,7 @@ def _move_out(
     text = under_licence(_for_older_clusters(engine, own, rule, source), source.text)
     if source.text.endswith("\n") and not text.endswith("\n"):
         text += newline_of(source.text)
-    placed = shelf.place(_name(visit), source.path, source.encoding.encode(text))
+    placed = workspace.new_files.place(_name(visit), source.path, source.encoded(text), engine.settings.psp_dir)
     rewrite.text = rest
     return placed
 
@@ -151,16 +108,16 @@ def _for_older_clusters(engine: Engine, text: str, rule: Rule, source: Source) -
     return rewrite.text
 
 
-def _report(visit: Visit, rule: Rule, what: str, path: Path, shelf: Shelf) -> None:
+def _report(engine: Engine, visit: Visit, rule: Rule, what: str, path: Path) -> None:
     headline, *notes = visit.migration.remarks
     fixed = replace(
         headline, safety=Safety.SAFE, fixed=True, message=f"{headline.message} {what}", kept_in=path.as_posix()
     )
-    reminder = [_same_folder(headline, rule)] if shelf.folder is None else []
+    reminder = [_same_folder(headline, rule)] if engine.settings.psp_dir is None else []
     visit.migration = replace(visit.migration, remarks=(fixed, *notes, *reminder))
 
 
-def _remind(engine: Engine, source: Source, rewrites: list[Rewrite], shelf: Shelf) -> None:
+def _remind(engine: Engine, source: Source, rewrites: list[Rewrite]) -> None:
     """A marked file is still applied with its folder, so every run says so."""
     for rewrite in rewrites:
         if not rewrite.directives.target:
@@ -171,7 +128,7 @@ def _remind(engine: Engine, source: Source, rewrites: list[Rewrite], shelf: Shel
                 subject = f"{api_of(visit.before)[1]}/{_name(visit)}"
                 about = replace(route.remark, position=visit.before.start, subject=subject)
                 note = replace(about, safety=Safety.NOTE, message="", next_step="", kept_in=source.path.as_posix())
-                if not shelf.keeps(source.path):
+                if not _is_in_psp_dir(engine, source.path):
                     reminder = _same_folder(about, route.rule)
                     note = replace(note, message=reminder.message, next_step=reminder.next_step)
                 fixes = (remark for remark in visit.migration.remarks if remark.safety is not Safety.NOTE)

@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterator
 
 from kubefix.catalog.apis import group_of, version_of
-from kubefix.hosts.scripts.classes import api_class
 from kubefix.hosts.code.conversion import Hold, is_lookup
 from kubefix.hosts.code.editing import CodeFile
 from kubefix.hosts.code.surroundings import Surroundings
-from kubefix.plan.model import Source
+from kubefix.hosts.scripts.classes import api_class
 from kubefix.syntax.text import Edit, apply_edits
+from kubefix.workspace.source import Source
 
 _STEP = "Change the call and the object together, by hand."
 

@@ -4,31 +4,30 @@ from __future__ import annotations
 
 import re
 from functools import partial
+from pathlib import Path
 
 from kubefix.engine.engine import Engine
-from kubefix.hosts.manifests.split import Shelf
-from kubefix.hosts.scripts import classes
-from kubefix.hosts.scripts.calls import old_calls
 from kubefix.hosts.code.editing import CodeFile
-from kubefix.hosts.code.generated import is_binding, point_to_source
+from kubefix.hosts.code.generated import point_to_source
 from kubefix.hosts.code.loaders import pulumi_caveat
 from kubefix.hosts.code.sites import Site, enclosing_call, excusable, is_suspect
 from kubefix.hosts.code.surroundings import Surroundings
-from kubefix.plan.model import Proposal, Source, Unreadable, unreadable, unreadable_remark
-from kubefix.plan.unit import Unit
+from kubefix.hosts.scripts import classes
+from kubefix.hosts.scripts.calls import old_calls
+from kubefix.plan.model import Proposal, unreadable_remark
+from kubefix.plan.search.bindings import is_binding
 from kubefix.syntax.code.reader import Reader
 from kubefix.syntax.document import ParseError
+from kubefix.workspace.source import Source
+from kubefix.workspace.workspace import Workspace
 
 _OLD_VERSION = re.compile(r"[vV]\d+(?:[aA]lpha|[bB]eta)\d")
 _OLD_MODEL = re.compile(r"V\d+(?:alpha|beta)\d+[A-Z]")
 _PULUMI_OBJECT = re.compile(r"\b(?:CustomResource|ConfigGroup)\s*$")
 
 
-def plan_script(engine: Engine, unit: Unit, shelf: Shelf) -> Proposal:
-    try:
-        source = Source.read(unit.files[0])
-    except Unreadable as error:
-        return unreadable(unit.files[0], str(error))
+def plan_script(around: Surroundings, engine: Engine, workspace: Workspace, files: tuple[Path, ...]) -> Proposal:
+    source = workspace.read(files[0])
     has_objects = ("apiVersion" in source.text or "api_version" in source.text) and "kind" in source.text
     if not (has_objects or _has_classes(source)) or is_binding(source):
         return Proposal()
@@ -37,7 +36,7 @@ def plan_script(engine: Engine, unit: Unit, shelf: Shelf) -> Proposal:
     except ParseError as error:
         is_reported = is_suspect(engine, source.text) or _has_classes(source)
         return Proposal([source.finding(unreadable_remark(str(error), error.position))] if is_reported else [])
-    return point_to_source(engine, source, _plan(engine, source, reader, unit.details), unit.details)
+    return point_to_source(engine, source, _plan(engine, source, reader, around), around)
 
 
 def _is_python(source: Source) -> bool:

@@ -6,16 +6,16 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
 
 from kubefix.hosts.code import is_terraform
-from kubefix.plan.model import Source, Unreadable
-from kubefix.plan.nearby import reach_from, text_of
 from kubefix.syntax.braces import Span
 from kubefix.syntax.code.blocks import Block, TerraformReader
 from kubefix.syntax.document import ParseError
+from kubefix.workspace.source import Source, Unreadable
+from kubefix.workspace.workspace import DISK
 
 _LOCAL_SOURCE = re.compile(r'\bsource"?\s*[=:]\s*"(\.\.?/[^"\0]*)"')
 _REFERENCE = re.compile(r"\b(?:local|var|data\.[\w-]+)\.[\w-]+")
@@ -40,7 +40,7 @@ def connected(paths: list[Path]) -> list[tuple[Path, ...]]:
         return folder
 
     for path in paths:
-        for source in _LOCAL_SOURCE.findall(text_of(path)):
+        for source in _LOCAL_SOURCE.findall(DISK.text(path)):
             leaders[leader(_called(folder_of(path), source))] = leader(folder_of(path))
     groups: dict[Path, list[Path]] = {}
     for path in paths:
@@ -111,12 +111,12 @@ class Configuration:
         if folder not in self._modules:
             files = self._modules[folder] = [file for file in self.files if file.folder == folder]
             known = {file.source.path.name for file in files}
-            may_read = reach_from(folder)
+            may_read = partial(DISK.reaches, folder)
             with suppress(OSError):
                 for path in sorted(folder.iterdir()):
                     if is_terraform(path) and path.name not in known and path.is_file() and may_read(path):
                         with suppress(Unreadable):
-                            source = Source.read(path)
+                            source = DISK.read(path)
                             files.append(File(source, source.text, is_editable=False))
         return self._modules[folder]
 
@@ -129,7 +129,11 @@ class Configuration:
     def calls(self, folder: Path) -> Iterator[tuple[Item, Path]]:
         for item in self.items(folder, '"./', '"../'):
             source = item.block.text("source")
-            if item.block.type == "module" and source.startswith(("./", "../")) and reach_from(folder)(folder / source):
+            if (
+                item.block.type == "module"
+                and source.startswith(("./", "../"))
+                and DISK.reaches(folder, folder / source)
+            ):
                 yield item, _called(folder, source)
 
     @cached_property

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from copy import copy
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,10 +18,10 @@ from kubefix.hosts.code.sites import Site, find_sites
 from kubefix.hosts.code.tables import table
 from kubefix.hosts.terraform.configuration import Configuration, File, Instance, Item
 from kubefix.hosts.terraform.state import MANIFEST_TYPES
-from kubefix.plan.nearby import reach_from, text_of, text_unless_link
 from kubefix.syntax.document import ParseError
 from kubefix.syntax.yaml.document import read_yaml
 from kubefix.tree.nodes import Mapping, text_at
+from kubefix.workspace.workspace import DISK
 
 HELM_RELEASE = "helm_release"
 _CRD = "CustomResourceDefinition"
@@ -95,13 +96,13 @@ class Contents:
 
 def _local(folder: Path, name: str) -> Path | None:
     path = folder / _MODULE_PATH.sub("", name)
-    return path if reach_from(folder)(path) else None
+    return path if DISK.reaches(folder, path) else None
 
 
 def _in_file(folder: Path, name: str) -> Iterator[Applied]:
     path = _local(folder, name)
     with suppress(ParseError):
-        for document in read_yaml(text_of(path) if path else ""):
+        for document in read_yaml(DISK.text(path) if path else ""):
             api_version, kind = text_at(document.root, "apiVersion"), text_at(document.root, "kind")
             if api_version and kind and isinstance(document.root, Mapping):
                 yield Applied(api_version, kind, document.root, _MODULE_PATH.sub("", name))
@@ -118,9 +119,12 @@ def _chart_installs(item: Item, group: str, kind: str) -> bool:
     folder = _local(item.file.folder, written[1]) if written else None
     if folder and (folder / "Chart.yaml").is_file():
         marks = (_CRD, f"group: {group}", f"kind: {kind}")
-        if any(all(mark in text for mark in marks) for text in map(text_unless_link, folder.rglob("*.y*ml"))):
+        if any(
+            all(mark in text for mark in marks)
+            for text in map(partial(DISK.text, follows_link=False), folder.rglob("*.y*ml"))
+        ):
             return True
-        if "dependencies" not in text_unless_link(folder / "Chart.yaml"):
+        if "dependencies" not in DISK.text(folder / "Chart.yaml", follows_link=False):
             return False
     chart = (block.text("chart") or block.text("name") or block.labels[1].replace("_", "-")).rstrip("/")
     name = re.sub(r"(?:-v?\d[\w.-]*)?\.tgz$", "", chart.rpartition("/")[2])

@@ -12,12 +12,13 @@ from kubefix.findings import Remark, Safety
 from kubefix.hosts.code import is_terraform
 from kubefix.hosts.code.loaders import reliance
 from kubefix.hosts.code.patterns import ANY, Files, from_glob, shown
+from kubefix.hosts.kustomize.layout import NAMES
 from kubefix.hosts.terraform import state
 from kubefix.hosts.terraform.configuration import Configuration, File, Item, connected
 from kubefix.hosts.terraform.expressions import Evaluator, Expression, split, whole
-from kubefix.hosts.kustomize.layout import NAMES
-from kubefix.plan.model import Source, Unreadable
 from kubefix.tree.nodes import Mapping
+from kubefix.workspace.source import Unreadable
+from kubefix.workspace.workspace import DISK
 
 _READS = re.compile(r"\b(?:file|templatefile|filebase64)\(")
 _HINTS = ("_manifest", state.KUSTOMIZATION_RESOURCE, "module", "output")
@@ -81,7 +82,7 @@ def terraform_loads(files: Files) -> Iterator[tuple[Path, Resource]]:
 def _read(paths: tuple[Path, ...]) -> Iterator[File]:
     for path in paths:
         try:
-            source = Source.read(path)
+            source = DISK.read(path)
         except Unreadable:
             continue
         yield File(source, source.text, is_editable=False)

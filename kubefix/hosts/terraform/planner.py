@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from kubefix.engine.engine import Engine, Role
-from kubefix.findings import CRD_ORDER, UNSERVED, Finding, Remark, Safety
-from kubefix.hosts.manifests.split import Shelf
+from kubefix.findings import UNSERVED, Finding, Remark, Safety
 from kubefix.hosts.code.editing import CodeFile
 from kubefix.hosts.code.generated import is_generated, point_to_source
 from kubefix.hosts.code.sites import Site, excusable, is_suspect
@@ -21,20 +21,20 @@ from kubefix.hosts.terraform.expressions import Evaluator, whole
 from kubefix.hosts.terraform.kubectl import converted
 from kubefix.hosts.terraform.ordering import Wait, order_remarks, waits
 from kubefix.hosts.terraform.typed import typed_remark
-from kubefix.plan.model import Proposal, Source, Unreadable, unreadable, unreadable_remark
-from kubefix.plan.unit import Unit
+from kubefix.plan.model import Proposal, unreadable, unreadable_remark
 from kubefix.syntax.code.reader import Reader
 from kubefix.syntax.document import ParseError, Unwritable
+from kubefix.workspace.source import Source, Unreadable
+from kubefix.workspace.workspace import Workspace
 
 _HINTS = ("apiVersion", "kubernetes_", state.KUBECTL_MANIFEST)
 
 
-def plan_terraform(engine: Engine, unit: Unit, shelf: Shelf) -> Proposal:
-    around: Surroundings = unit.details
+def plan_terraform(around: Surroundings, engine: Engine, workspace: Workspace, paths: tuple[Path, ...]) -> Proposal:
     outcome, files = Proposal(), []
-    for path in unit.files:
+    for path in paths:
         try:
-            source = Source.read(path)
+            source = workspace.read(path)
             files.append(File(source, source.text, is_editable=path in around.named or not is_generated(source)))
         except Unreadable as error:
             outcome.add(unreadable(path, str(error)))
@@ -153,7 +153,7 @@ class _Ordering:
             return replace(
                 remark, safety=Safety.MANUAL, message=f"{remark.message} kubefix cannot convert it: {error}."
             )
-        if not self.engine.settings.allows_unsafe(CRD_ORDER):
+        if not self.engine.accepts(remark):
             return remark
         self.contents = self.contents.after(edited)
         return replace(remark, fixed=True)

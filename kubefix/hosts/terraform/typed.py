@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from kubefix.engine.engine import Engine
 from kubefix.findings import TYPED_RESOURCE, Remark
-from kubefix.hosts.scripts.classes import bound_to
 from kubefix.hosts.code.tables import table
+from kubefix.hosts.scripts.classes import bound_to
 from kubefix.hosts.terraform.configuration import Configuration, Item
 from kubefix.hosts.terraform.state import state_steps
 

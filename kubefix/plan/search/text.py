@@ -11,13 +11,13 @@ from dataclasses import replace
 from kubefix.catalog.apis import LATEST, Api
 from kubefix.engine.engine import Engine
 from kubefix.findings import EXCUSED, IN_TEXT, OVERLAYS, PYTHON_CLIENT, TYPED_CLASS, UNREADABLE, Finding, Remark, Safety
-from kubefix.hosts.code.generated import is_binding
-from kubefix.plan.documents import excuses
-from kubefix.plan.model import Source
+from kubefix.plan.directives import read_directives
+from kubefix.plan.search.bindings import is_binding
 from kubefix.plan.search.forms import index_of, knowledge
 from kubefix.plan.search.outline import Block, Outline
 from kubefix.plan.search.uses import Use, find_uses
 from kubefix.syntax.text import line_starts
+from kubefix.workspace.source import Source
 
 _HEAD = 2000  # characters in which bindings say what they are
 _API_VERSION = re.compile(r"[\w.-]+/v\d\w*")
@@ -153,10 +153,11 @@ def _excusable(engine: Engine, outline: Outline, use: Use, found: dict[Block | i
     keys: list[Block | int] = [*lines, *chain]
     places = sorted({at for key in keys for at in found.get(key, ())})
     comments = ["# " + re.split(r"\n|-->|\*/|-?#\}|%>", text[at : at + 500])[0] for at in places]
-    directives, listed = excuses(engine, "".join(comments), lambda: comments)
-    yield from (replace(each, position=places[0]) for each in listed)
-    remark = _remark(engine.at(directives.target) if directives.target else engine, use)
-    if remark and not directives.ignores_all and directives.ignored.isdisjoint((IN_TEXT, remark.rule)):
+    directives = read_directives(engine, "".join(comments), lambda: comments)
+    yield from (replace(each, position=places[0]) for each in directives.remarks)
+    engine, context = directives.applied_to(engine)
+    remark = _remark(engine, use)
+    if remark and context.ignored.isdisjoint((IN_TEXT, remark.rule)):
         yield replace(remark, rule=IN_TEXT)
 
 

@@ -9,11 +9,11 @@ import sys
 
 import pytest
 
-from kubefix.plan.model import MAX_FILE_BYTES
 from kubefix.settings import Format
 from kubefix.syntax.document import ParseError
 from kubefix.syntax.yaml.document import read_yaml
 from kubefix.syntax.yaml.parse import MAX_DEPTH
+from kubefix.workspace.source import MAX_FILE_BYTES
 from tests.support.golden import cases
 from tests.support.run import ROOT, kubefix, unchanged, write_tree
 

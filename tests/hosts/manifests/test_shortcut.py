@@ -6,9 +6,9 @@ import re
 import pytest
 
 from kubefix.engine.engine import Context
-from kubefix.plan import manifests
-from kubefix.run.planner import build_engine
+from kubefix.hosts.manifests import files as manifests
 from kubefix.hosts.manifests.shortcut import shortcut
+from kubefix.run.engines import build_engine
 from kubefix.settings import Settings
 from tests.support.golden import cases
 from tests.support.run import kubefix, write_tree

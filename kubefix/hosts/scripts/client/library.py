@@ -9,8 +9,8 @@ from typing import Any
 
 from kubefix.catalog.apis import Release, parse_release, version_of
 from kubefix.engine.routes import Route
-from kubefix.hosts.scripts.classes import label_of
 from kubefix.hosts.code.tables import table
+from kubefix.hosts.scripts.classes import label_of
 
 _FIRST_ALIGNED = 17  # from here on, the client's major version is the minor one of Kubernetes
 _LAG = 4  # before that

@@ -12,23 +12,24 @@ import libcst as cst
 from kubefix.engine.engine import Context, Engine, Role
 from kubefix.engine.routes import Route
 from kubefix.findings import PYTHON_CLIENT, Remark, Safety, Severity
+from kubefix.hosts.code.conversion import Hold
+from kubefix.hosts.code.editing import CodeFile
+from kubefix.hosts.code.sites import Site, excusable
+from kubefix.hosts.code.surroundings import Surroundings
 from kubefix.hosts.scripts.calls import old_calls
 from kubefix.hosts.scripts.classes import api_class
 from kubefix.hosts.scripts.client.library import client_class, least_client
 from kubefix.hosts.scripts.client.parts import find_part
 from kubefix.hosts.scripts.client.renaming import renamed
 from kubefix.hosts.scripts.client.uses import Group, Uses
-from kubefix.hosts.code.conversion import Hold
-from kubefix.hosts.code.editing import CodeFile
-from kubefix.hosts.code.sites import Site, excusable
-from kubefix.hosts.code.surroundings import Surroundings
-from kubefix.plan.model import Proposal, Source
+from kubefix.plan.model import Proposal
 from kubefix.rulebook.model import all_steps, as_tuple
 from kubefix.syntax.code.assembled import AssembledDocument
 from kubefix.syntax.code.names import snake_case
 from kubefix.syntax.code.python import Python, last_name
 from kubefix.syntax.code.reader import Reader
 from kubefix.syntax.document import ParseError, Unwritable
+from kubefix.workspace.source import Source
 
 
 class ClientMigration:

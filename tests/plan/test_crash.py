@@ -1,16 +1,16 @@
-from kubefix.plan import units
+from kubefix.hosts import manifests
 from tests.support.run import kubefix, write_tree
 
 ROLE = "apiVersion: rbac.authorization.k8s.io/v1beta1\nkind: Role\n"
 
 
 def test_a_bug_that_one_file_meets_is_reported_and_the_run_goes_on(tmp_path, monkeypatch):
-    plan_manifest = units.plan_manifest
+    plan_manifest = manifests.plan_manifest
 
     def fragile(engine, source, shelf):
         return plan_manifest(engine, source, shelf) if source.path.name == "b.yaml" else {}["a secret"]
 
-    monkeypatch.setattr(units, "plan_manifest", fragile)
+    monkeypatch.setattr(manifests, "plan_manifest", fragile)
     write_tree(tmp_path, {"a.yaml": ROLE, "b.yaml": ROLE})
 
     result = kubefix("rewrite", "--format=json", cwd=tmp_path, may_crash=True)

@@ -1,0 +1,1 @@
+"""Lists, reads and commits the files of a run. Nothing else opens a user's manifests."""

@@ -1,0 +1,157 @@
+"""Where the files of a run come from: the disk, or memory."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from copy import copy
+from io import FileIO
+from pathlib import Path
+from typing import Self
+
+from kubefix.config import find_config
+from kubefix.settings import Settings
+from kubefix.syntax.encoding import decode
+from kubefix.workspace.ignores import git_root
+from kubefix.workspace.new_files import NewFiles
+from kubefix.workspace.source import MAX_FILE_BYTES, TOO_LARGE, Source, Unreadable
+from kubefix.workspace.walk import Found, find_files
+
+_HEAD_BYTES = 8000  # in which git, too, looks for the NUL of a binary file
+
+
+class Workspace:
+    """The disk. A host may look beyond `found`, as at a chart's helpers, but changes only files of its unit."""
+
+    def __init__(self, paths: Iterable[Path] = ()) -> None:
+        self.found = Found(list(paths))
+        self.new_files = NewFiles()
+        self._walks: dict[Path, list[Path]] = {}
+        self._kept: dict[Path, Source | None] = {}
+
+    def covering(self, found: Found) -> Self:
+        """The same workspace, for one part of the run."""
+        other = copy(self)
+        other.found = found
+        return other
+
+    def trial(self, files: Iterable[Path] = ()) -> Self:
+        """For one proposal, whose new names are free again if it is turned down. It reads these files only once."""
+        other = copy(self)
+        other.new_files, other._kept = self.new_files.trial(), self._kept or dict.fromkeys(files)
+        return other
+
+    def find(self, paths: list[Path], settings: Settings) -> Found:
+        return find_files(paths, settings.exclude, settings.exclude_from)
+
+    def config_for(self, path: Path, given: Path | None) -> Path | None:
+        """The nearest `.kubefix.toml`. The `given` one stands in where files have no place."""
+        return find_config(path)
+
+    def read(self, path: Path) -> Source:
+        """Raises `Unreadable`."""
+        source = self._kept.get(path) or self._read(path)
+        if path in self._kept:
+            self._kept[path] = source
+        return source
+
+    def _read(self, path: Path) -> Source:
+        """A binary file is empty, and so is a file past the limit that shows no manifest."""
+        try:
+            with FileIO(path) as file:
+                head = file.read(_HEAD_BYTES)
+                if b"\0" in head and _is_binary(decode(head)):
+                    return Source(path, b"")
+                if os.fstat(file.fileno()).st_size <= MAX_FILE_BYTES:
+                    return Source(path, head + file.read())
+                head += file.read(2**20)
+        except OSError as error:
+            raise Unreadable(str(error.strerror).lower()) from None
+        if "apiVersion" in decode(head):
+            raise Unreadable(TOO_LARGE)
+        return Source(path, b"")
+
+    def text(self, path: Path, follows_link: bool = True) -> str:
+        """Empty for a file that cannot be read. If it is among the paths, its own unit reports that."""
+        try:
+            return self.read(path).text if self.is_file(path) and (follows_link or not path.is_symlink()) else ""
+        except Unreadable:
+            return ""
+
+    def is_file(self, path: Path) -> bool:
+        return os.path.isfile(path)  # noqa: PTH113 - Path raises for a closed folder or a name that is too long
+
+    def is_folder(self, path: Path) -> bool:
+        return os.path.isdir(path)  # noqa: PTH112
+
+    def children(self, folder: Path) -> list[Path]:
+        try:
+            return sorted(folder.iterdir())
+        except (OSError, ValueError):
+            return []
+
+    def files_under(self, folder: Path) -> list[Path]:
+        """Even those that git ignores, as Helm reads them. It follows no link."""
+        walk = os.walk(folder) if self.is_folder(folder) and not folder.is_symlink() else ()
+        return sorted(path for base, _, names in walk for name in names if not (path := Path(base, name)).is_symlink())
+
+    def walk(self, folder: Path) -> list[Path]:
+        """The files that a run on this folder would read."""
+        if folder not in self._walks:
+            self._walks[folder] = find_files([folder], ()).files if self.is_folder(folder) else []
+        return self._walks[folder]
+
+    def git_root(self, folder: Path) -> Path | None:
+        return git_root(folder)
+
+    def project_of(self, folder: Path) -> Path:
+        """The repository around an absolute folder. Outside one, the current folder if it is above."""
+        return self.git_root(folder) or (Path.cwd() if folder.is_relative_to(Path.cwd()) else folder)
+
+    def reaches(self, folder: Path, path: Path) -> bool:
+        """Whether a file in `folder` may lead kubefix to `path`: only within its repository, if it has one."""
+        root = self.git_root(folder)
+        return root is None or absolute(path).is_relative_to(root)
+
+
+class Memory(Workspace):
+    """Files that have no folder around them, such as standard input or the manifest of a Helm release."""
+
+    def __init__(self, files: dict[Path, bytes]) -> None:
+        super().__init__(files)
+        self._files = files
+
+    def find(self, paths: list[Path], settings: Settings) -> Found:
+        return Found(paths, paths, set(paths))
+
+    def config_for(self, path: Path, given: Path | None) -> Path | None:
+        return given
+
+    def _read(self, path: Path) -> Source:
+        if path not in self._files:
+            raise Unreadable("no such file")
+        return Source(path, self._files[path])
+
+    def is_file(self, path: Path) -> bool:
+        return path in self._files
+
+    def is_folder(self, path: Path) -> bool:
+        return False
+
+    def children(self, folder: Path) -> list[Path]:
+        return []
+
+    def git_root(self, folder: Path) -> Path | None:
+        return None
+
+
+def _is_binary(head: str) -> bool:
+    return "\0" in head or not (":" in head or "\n" in head)
+
+
+DISK = Workspace()
+
+
+def absolute(path: Path | str) -> Path:
+    """The one name of a file, whichever link or relative path leads to it."""
+    return Path(os.path.realpath(path))
