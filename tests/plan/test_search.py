@@ -28,6 +28,7 @@ def hits(result):
     [
         *((f"cron.{suffix}", CRON, 1) for suffix in ("tpl", "tmpl", "template", "yaml.dist", "yaml.erb")),
         ("cron.yaml", CRON.replace("apiVersion", "apiversion"), 1),
+        ("if.cfg", f"kind: CronJob\n%if old\n{OLD}\n%else\napiVersion: batch/v1\n%endif\n", 3),
         ("crlf.tpl", ("\n" + CRON).replace("\n", "\r\n").encode(), 2),
         ("wide.ps1", f'$m = @"\r\n{CRON}"@'.encode("utf-16"), 2),
         ("latin.sh", f"# caf\xe9\ncat <<EOF\n{CRON}EOF\n".encode("latin-1"), 3),
@@ -99,6 +100,7 @@ def test_a_use_is_one_manual_finding(tmp_path, name, text, line):
             f"  managedFields:\n  - {OLD}\n    manager: a\n  selfLink: /apis/batch/v1beta1/cronjobs/a\n",
         ),
         ("schema.yaml", "properties:\n  job:\n    example:\n" + indented(CRON, 6)),
+        ("twice.yaml", CRON + BODY + "apiVersion: batch/v1\n"),
         ("list.yaml", "files:\n  - batch/v1beta1/cronjob.yaml\n"),
     ],
 )

@@ -49,6 +49,8 @@ class Block:
     key: str = ""  # under which it stands
     head: tuple[int, int] = (0, 0)  # the line that opens it
     fields: dict[str, str] = field(default_factory=dict)  # each key in lower case, with the first word of its value
+    first: dict[str, int] = field(default_factory=dict)  # where each key stands first, and last
+    last: dict[str, int] = field(default_factory=dict)
 
     def chain(self) -> Iterator[Block]:
         block: Block | None = self
@@ -83,6 +85,8 @@ class Outline:
         self._places.append((block, key))
         if key:
             block.fields.setdefault(key.lower(), value)
+            block.first.setdefault(key, position)
+            block.last[key] = position
 
     def _read(self) -> None:
         size = len(self.text)

@@ -13,6 +13,7 @@ from kubefix.plan.search.outline import Block, Outline
 
 _NEAR = 200
 _KIND = re.compile(r"""(?i:kind|resource|plural)\\*["']?\]?\s*(?::=|=>|[:=(,])\s*\\*["']?(\w+)""")
+_BRANCH = re.compile(r"\b(?:else|elif|elsif|end|endif|fi)\b")
 # A command that looks for the name, as a migration script does.
 _SEEKS = re.compile(r"\b(?:[ef]?grep|rg|sed)\s+(?:-\S+\s+)*(?:'[^']*|\"[^\"]*|\S*)$")
 
@@ -66,6 +67,8 @@ def _is_inert(outline: Outline, position: int, block: Block, key: str) -> bool:
     text, known = outline.text, knowledge()
     if outline.is_comment(position) or _SEEKS.search(text[max(0, position - _NEAR) : position].rpartition("\n")[2]):
         return True
+    if key == "apiVersion" and _is_overridden(outline, position, block):
+        return True
     for each in block.chain():
         # In code such a word is a variable's name as often as a field's.
         if key in known["records"] and ("." in key or any("kind" in b.fields for b in each.chain()) or each.parent):
@@ -75,6 +78,13 @@ def _is_inert(outline: Outline, position: int, block: Block, key: str) -> bool:
             return True
         key = each.key
     return False
+
+
+def _is_overridden(outline: Outline, position: int, block: Block) -> bool:
+    """Of duplicate keys the last counts, unless they are the branches of a template or belong to two objects."""
+    last = block.last.get("apiVersion", 0)
+    is_one_object = block.last.get("kind") == block.first.get("kind") and "kind" in block.first
+    return last > position and is_one_object and not _BRANCH.search(outline.text, position, last)
 
 
 def _kind_near(text: str, mention: Mention, block: Block) -> str:
