@@ -160,6 +160,7 @@ def test_only_what_the_host_passed_over_is_added(tmp_path, command):
         ("a.tpl", "# kubefix: ignore\n" + CRON),
         ("a.tpl", CRON + "{{/* kubefix: ignore=api-in-text */}}\n"),
         ("a.tpl", "{# kubefix: target=1.20 #}\n" + CRON),
+        ("a.dist", "# kubefix: target=1.24\napiVersion: policy/v1beta1\nkind: PodSecurityPolicy\n"),
         ("a.erb", "<%# kubefix: ignore %>\n" + CRON),
         ("a.yaml", "# kubefix: ignore\n---\n" + RELEASE + indented(CRON, 4)),
         ("a.sh", f"# kubefix: target=1.20 for the old cluster\ncat <<EOF\n{CRON}EOF\n"),

@@ -170,7 +170,7 @@ def _remark(engine: Engine, use: Use) -> Remark | None:
         return None
     remark = replace(route.remark, position=use.start, subject=apis[0].kind if len(apis) == 1 else "", needs="")
     if remark.safety is Safety.NOTE:
-        return remark
+        return None
     successors = sorted({each.destination for each in routes if each and each.destination})
     step = remark.next_step
     if len(successors) > 1 or (successors and not route.destination):
