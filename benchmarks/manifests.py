@@ -1,4 +1,4 @@
-"""Generates manifests on old APIs, in the mix that a small service has."""
+"""Generates manifests on old APIs: the mix that a small service has, and inputs that grow in one way."""
 
 from collections.abc import Iterator
 from itertools import cycle
@@ -124,6 +124,35 @@ PROPERTY = """\
             name:
               type: string
 """
+DEPLOYMENT = """\
+apiVersion: extensions/v1beta1
+kind: Deployment
+metadata:
+  name: shop
+spec:
+  template:
+    metadata:
+      labels:
+        app: shop
+    spec:
+      containers:
+      - name: shop
+        image: shop
+"""
+PATH = """\
+      {{- if .Values.path# }}
+      - path: /#
+        backend:
+          serviceName: shop
+          servicePort: {{ .Values.port# }}
+      {{- end }}
+"""
+ENV = """\
+        {{- if .Values.env# }}
+        - name: ENV_#
+          value: {{ .Values.env# | quote }}
+        {{- end }}
+"""
 
 
 def generate(count: int) -> Iterator[str]:
@@ -133,3 +162,28 @@ def generate(count: int) -> Iterator[str]:
 
 def custom_resource_definition(properties: int) -> str:
     return DEFINITION + "".join(PROPERTY.format(index=index) for index in range(properties))
+
+
+def chart(template: str) -> dict[str, str]:
+    return {"Chart.yaml": "apiVersion: v2\nname: shop\nversion: 1.0.0\n", "templates/shop.yaml": template}
+
+
+def conditional_paths(count: int) -> dict[str, str]:
+    head = "apiVersion: extensions/v1beta1\nkind: Ingress\nmetadata:\n  name: shop\nspec:\n  rules:\n  - http:\n"
+    return chart(head + "      paths:\n" + "".join(PATH.replace("#", str(index)) for index in range(count)))
+
+
+def conditional_env(count: int) -> dict[str, str]:
+    return chart(DEPLOYMENT + "        env:\n" + "".join(ENV.replace("#", str(index)) for index in range(count)))
+
+
+def overlay_chain(count: int) -> dict[str, str]:
+    files = {"0/kustomization.yaml": "resources:\n- shop.yaml\n", "0/shop.yaml": DEPLOYMENT}
+    for index in range(1, count + 1):
+        files[f"{index}/kustomization.yaml"] = f"resources:\n- ../{index - 1}\npatches:\n- path: patch.yaml\n"
+        files[f"{index}/patch.yaml"] = DEPLOYMENT.partition("  template:")[0] + f"  replicas: {index}\n"
+    return files
+
+
+def long_list(count: int) -> dict[str, str]:
+    return {"shop.yaml": DEPLOYMENT + "        args: [" + "a," * count + "a]\n"}

@@ -17,7 +17,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from manifests import custom_resource_definition, generate
+from manifests import conditional_env, conditional_paths, custom_resource_definition, generate, long_list, overlay_chain
 
 import kubefix
 
@@ -57,10 +57,13 @@ def compare(title: str, ours: list[str | Path], peer: list[str | Path], goal: fl
 
 
 def write(folder: Path, texts: Iterable[str]) -> Path:
-    for index, text in enumerate(texts):
-        path = folder / f"{index // 100}" / f"{index}.yaml"
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text)
+    return write_files(folder, {f"{index // 100}/{index}.yaml": text for index, text in enumerate(texts)})
+
+
+def write_files(folder: Path, files: dict[str, str]) -> Path:
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
     return folder
 
 
@@ -95,6 +98,16 @@ def main() -> None:
         compare("`check` of the migrated tree, beside the C parser", [*KUBEFIX, "check", TARGET, clean], drain, 1)
         for title, (large, little) in (("files", (tree, tenth)), ("documents", bundles), ("CRD", definitions)):
             compare(f"Ten times the {title}, beside a tenth", [*dry_run, large], [*dry_run, little], 12)
+        for title, files, size in (
+            ("conditional Ingress paths", conditional_paths, 100),
+            ("conditional `env` entries", conditional_env, 200),
+            ("overlays in a chain", overlay_chain, 100),
+        ):
+            large, little = (write_files(root / f"{files.__name__}{n}", files(n)) for n in (size * 10, size))
+            compare(f"{size * 10:,} {title}, beside {size}", [*dry_run, large], [*dry_run, little], 15)
+        refused = write_files(root / "refused", long_list(3_100_000))
+        drain = [sys.executable, "-c", DRAIN, refused]
+        compare("Refusing a file past the limit of items, beside the C parser", [*dry_run, refused], drain, 1)
 
 
 if __name__ == "__main__":

@@ -24,6 +24,7 @@ from kubefix.workspace.source import Unreadable
 from kubefix.workspace.workspace import DISK
 
 VALUES_FILE = "values.yaml"
+_PORT = re.compile(r"(?m)^[ -]*(containerPort|hostPort|nodePort|port): *\{\{-? *\$?\.Values\.([\w.]+) *-?\}\}")
 
 
 class Chart:
@@ -105,13 +106,15 @@ class Chart:
 
     def needs_number(self, path: ValuePath) -> bool:
         """Whether the chart prints a value where only a port's number is valid, so that no user can make it a name."""
-        value = re.escape(".".join(("", "Values", *path)))
-        use = re.compile(rf"(?m)^[ -]*(containerPort|hostPort|nodePort|port): *\{{\{{-? *\$?{value} *-?\}}\}}")
+        return ".".join(path) in self._numbers
+
+    @cached_property
+    def _numbers(self) -> set[str]:
+        numbers = set[str]()
         for text in map(self.text, self._own_templates(self.folder)):
             is_service = re.search(r"(?m)^kind: *Service\b", text)
-            if any(key != "port" or is_service for key in use.findall(text)):
-                return True
-        return False
+            numbers.update(value for key, value in _PORT.findall(text) if key != "port" or is_service)
+        return numbers
 
     def _template(self, path: Path) -> Template:
         return Template(self.text(path))

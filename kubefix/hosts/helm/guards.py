@@ -6,7 +6,7 @@ from kubefix.catalog.apis import Release
 from kubefix.syntax.document import Unwritable
 from kubefix.syntax.template.masks import Mask
 from kubefix.syntax.template.structure import Block, Template
-from kubefix.syntax.text import Edit, line_start, newline_of, next_line
+from kubefix.syntax.text import Edit, line_start, next_line
 
 _FIELD = re.compile(r"(?m)^(?!---) *[^\s#]")
 
@@ -23,12 +23,11 @@ def guard(mask: Mask, start: int, end: int, last_release: Release) -> list[Edit]
     is_balanced = template.around(top) == template.around(bottom)
     if top < start or bottom > end or not is_balanced:
         raise Unwritable("its lines share a template block with another document")
-    newline = newline_of(template.text)
     major, minor = last_release
     test = f'semverCompare "<{major}.{minor + 1}-0" {template.root_at(top)}.Capabilities.KubeVersion.Version'
     return [
-        Edit(top, top, f"{{{{- if {test} }}}}{newline}"),
-        Edit(bottom, bottom, f"{{{{- end }}}}{newline}"),
+        Edit(top, top, f"{{{{- if {test} }}}}{template.newline}"),
+        Edit(bottom, bottom, f"{{{{- end }}}}{template.newline}"),
     ]
 
 

@@ -122,7 +122,8 @@ class Sampler:
     def _comparison(self, test: Test, word: str, default: Node | None) -> Fork:
         """A value that is not this word is taken to be another that the chart names, unless it may be empty."""
         stem = test.key.removesuffix(f'{word}"')
-        keys = (each.condition.key for block in self.mask.blocks for each in block.branches if each.condition)
+        blocks = self.mask.template.blocks
+        keys = (each.condition.key for block in blocks for each in block.branches if each.condition)
         words = {key: match[1] for key in keys if (match := re.fullmatch(re.escape(stem) + r'(\w+)"', key))}
         other = next(each for each in (plain(default), *words.values(), "other") if each not in (word, None))
         implied = {True: word, False: other} if plain(default) else {True: word}

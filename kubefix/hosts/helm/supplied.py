@@ -11,13 +11,13 @@ from textwrap import indent
 from kubefix.hosts.helm.samples import Sampler
 from kubefix.hosts.helm.variants import Variant
 from kubefix.syntax.document import Unwritable
-from kubefix.syntax.template.functions import to_yaml
 from kubefix.syntax.template.masks import INDENT_CALL, Hole
 from kubefix.syntax.template.merge import conditional
 from kubefix.syntax.template.scopes import ValuePath
 from kubefix.syntax.template.structure import condition
-from kubefix.syntax.text import Edit, line_start, newline_of, next_line
+from kubefix.syntax.text import Edit, line_start, next_line
 from kubefix.syntax.yaml.scalars import spell
+from kubefix.tree.dump import to_yaml
 from kubefix.tree.nodes import Collection, Node, Opaque, Scalar, plain, same
 
 
@@ -71,7 +71,7 @@ def carry_out(sampler: Sampler, variants: list[Variant]) -> Supplied:
 def _fill_blank(sampler: Sampler, start: int, end: int, default: Node, supplied: Supplied) -> None:
     """Writes an old default into the template, for as long as the user's values leave a field empty."""
     template = sampler.mask.template
-    text, newline = template.text, newline_of(template.text)
+    text, newline = template.text, template.newline
     first, below = line_start(text, start), next_line(text, end - 1)
     key, operand = text[first:start], sampler.operand(start, end)
     if operand is None or not isinstance(default, Scalar) or not re.fullmatch(r" *\w+: +", key):
@@ -92,7 +92,7 @@ def _pin(
 ) -> None:
     """Writes old defaults into the template, for as long as the user's values leave them open."""
     template = sampler.mask.template
-    text, newline = template.text, newline_of(template.text)
+    text, newline = template.text, template.newline
     scope = template.scope_at(hole.start)
     value = template.root_at(hole.start) + ".".join(("", "Values", *path))
     is_set = condition(value, "").key

@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import islice
 
 from kubefix.catalog.apis import group_of
 from kubefix.engine.engine import Context, Engine, Migration
@@ -16,8 +18,10 @@ from kubefix.syntax.document import ParseError
 from kubefix.syntax.template.expressions import Unknown
 from kubefix.syntax.template.masks import Mask
 from kubefix.syntax.template.merge import Test, Wish
+from kubefix.syntax.template.outline import Outline, Trial
 from kubefix.syntax.template.structure import Block, Branch, Choices
 from kubefix.syntax.template.view import View
+from kubefix.syntax.text import line_start
 from kubefix.tree.nodes import Mapping, Node, Opaque, same
 from kubefix.tree.paths import Uncertain
 
@@ -75,9 +79,13 @@ class Explorer:
     def mask(self) -> Mask:
         return self.sampler.mask
 
-    @property
+    @cached_property
     def blocks(self) -> list[Block]:
-        return [b for b in self.mask.blocks if b.word != "define" and b.start < self.end and self.start < b.end]
+        return [block for block in self.mask.blocks_in(self.start, self.end) if block.word != "define"]
+
+    @cached_property
+    def _outline(self) -> Outline:
+        return Outline(self.mask.text, self.start, self.end)
 
     @property
     def _forks(self) -> dict[int, Fork]:
@@ -85,11 +93,15 @@ class Explorer:
 
     def tests(self) -> list[Test]:
         """The conditions that a merge may ask again."""
-        tests = [fork.test for fork in self._forks.values()]
+        items = self._outline.items
+        tests = [replace(fork.test, item=items.get(self._line(start))) for start, fork in self._forks.items()]
         for block in self.blocks:
             if self.sampler.chart and (condition := block.branches[0].condition):
-                tests.append(Test(condition.key, condition.code, block.start))
+                tests.append(Test(condition.key, condition.code, block.start, item=items.get(block.start)))
         return tests
+
+    def _line(self, position: int) -> int:
+        return line_start(self.mask.text, position)
 
     def settled(self) -> dict[str, bool]:
         """The conditions that the target decides, and those that choose the apiVersion."""
@@ -134,38 +146,41 @@ class Explorer:
                 return variants
 
     def _explore(self) -> list[Variant]:
-        variants, failures = [], []
+        variants, failures = list[Variant](), list[tuple[int, ParseError]]()
         self.error = None
-        for count, (choices, position) in enumerate(self._distinct()):
-            if count == MAX_VARIANTS:
-                self.error = ParseError(f"it has more than the limit of {MAX_VARIANTS} branches", 0)
-                break
+        distinct = self._distinct()
+        tries = list(islice(distinct, 1))
+        for choices, positions in tries:  # grows, unless the first is all that matters
             try:
                 variants.append(self.variant(choices))
             except ParseError as error:
-                failures.append((position, error))
+                failures += ((position, error) for position in positions)
             if len(variants) == 1 and self._is_plain(variants[0]):
+                return variants
+            tries += islice(distinct, MAX_VARIANTS)
+            if len(tries) > MAX_VARIANTS:
+                self.error = ParseError(f"it has more than the limit of {MAX_VARIANTS} branches", 0)
                 return variants
         for position, failure in failures:
             # Branches that no values lead to together need not make sense.
-            is_read = any(position < 0 or self.mask.template.reaches(position, v.view.choices) for v in variants)
-            if not is_read:
+            if not any(position < 0 or self.mask.template.reaches(position, v.view.choices) for v in variants):
                 self.error = failure
         return variants
 
-    def _distinct(self) -> Iterator[tuple[Choices, int]]:
+    def _distinct(self) -> Iterator[tuple[Choices, list[int]]]:
         """Each choice of branches with yes to all of the rules' questions, and then with no to each."""
         forks, seen = self._forks, set[object]()
-        for branches, position in self._structural(self.settled()):
-            asked = [fork for start, fork in forks.items() if self.mask.template.reaches(start, branches)]
-            for refused in (None, *dict.fromkeys(fork.test.key for fork in asked)):
+        for branches, positions in self._structural(self.settled()):
+            asked = {self._line(at): fork for at, fork in forks.items() if self.mask.template.reaches(at, branches)}
+            refusals = self._outline.batches(Trial((at, at), {fork.test.key: False}) for at, fork in asked.items())
+            for refused in (frozenset[str](), *(frozenset(keys) for keys, _ in refusals)):
                 choices = dict(branches)
-                for fork in asked:
-                    choices |= fork.choices(fork.test.key != refused)
+                for fork in asked.values():
+                    choices |= fork.choices(fork.test.key not in refused)
                 view = self.mask.view(self.start, self.end, choices)
                 if view.strip() and (view, refused) not in seen:
                     seen.add((view, refused))
-                    yield choices, position
+                    yield choices, positions
 
     def _is_plain(self, variant: Variant) -> bool:
         """Whether no other branch can matter, as in most Services and ConfigMaps."""
@@ -177,22 +192,24 @@ class Explorer:
         has_rules = book.repairs(api_version, kind) or any(map(self.engine.router.is_on, own_rules))
         return is_single and not has_rules and not variant.remarks
 
-    def _structural(self, settled: Choices) -> Iterator[tuple[Choices, int]]:
-        """Choices, each with a position that it is meant to reach, if any."""
+    def _structural(self, settled: Choices) -> Iterator[tuple[Choices, list[int]]]:
+        """Choices, each with the positions that it is meant to reach, if any."""
         template = self.mask.template
         first = re.compile(r"(?m)^[^\s#-]").search(self.mask.text, self.start, self.end)
         reach = template.choices_at(first.start()) if first else {}
-        yield {**reach, **settled}, -1
+        yield {**reach, **settled}, [-1]
+        trials = []
         for block in self.blocks:
             for branch in (*block.branches, None):
-                choices = {**reach, **template.choices_at(block.start), **block.choices_for(branch), **settled}
-                position = branch.action.end if branch else -1
-                if position < 0 or template.reaches(position, choices):
-                    yield choices, position
+                own = template.choices_at(block.start) | block.choices_for(branch)
+                if not branch or all(settled.get(key, answer) == answer for key, answer in own.items()):
+                    trials.append(Trial((block.start, block.end), own, branch.action.end if branch else -1))
+        for choices, positions in self._outline.batches(trials):
+            yield {**reach, **choices, **settled}, positions
         nothing = {key: value for block in self.blocks for key, value in block.choices_for(None).items()}
-        yield {**nothing, **reach, **settled}, -1
+        yield {**nothing, **reach, **settled}, [-1]
         # With this one, any two conditions have met in all four ways, also where one is negated.
-        yield {**dict.fromkeys(nothing, False), **reach, **settled}, -1
+        yield {**dict.fromkeys(nothing, False), **reach, **settled}, [-1]
 
     def variant(self, choices: Choices, samples: dict[int, Node | None] | None = None) -> Variant:
         """`samples` stand in for those of the expressions that start there."""
@@ -220,8 +237,18 @@ class Explorer:
             if answer is None:
                 return variant
             self.answers[start] = answer
+            if not isinstance(doubt.test, str):
+                self._settle_alike(variant.view, start, doubt.test)
             default = self.sampler.default(start, end)
             asked = (start, default) if isinstance(answer, Fork) and isinstance(doubt.test, str) and default else None
+
+    def _settle_alike(self, view: View, start: int, test: object) -> None:
+        """The rule will ask the same of each further item of a list, which need not cost a run each."""
+        path = self._outline.place(self._line(start), start)[0]
+        for each in view.expressions if test else ():
+            at = self.start + each.start
+            if at not in self.answers and each.sample is None and self._outline.place(self._line(at), at)[0] == path:
+                self.answers |= {at: answer} if (answer := self.sampler.settle(at, self.start + each.end, test)) else {}
 
     def _migrated(self, view: View) -> Variant:
         migrations: list[Migration] = []

@@ -13,7 +13,7 @@ from kubefix.hosts.kustomize.follow import Swaps, swapped
 from kubefix.hosts.kustomize.model import Site
 from kubefix.plan.documents import written
 from kubefix.plan.embedded import with_roots
-from kubefix.syntax.template.functions import to_yaml
+from kubefix.tree.dump import to_yaml
 from kubefix.tree.nodes import Collection, Entry, Mapping, Node, Scalar, Sequence, build, text_at
 
 

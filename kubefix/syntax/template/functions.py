@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from kubefix.syntax.template.expressions import Unknown
-from kubefix.syntax.yaml.scalars import spell
+from kubefix.tree.dump import to_yaml
 
 _VERSION = r"v?(\d+|[xX*])(?:\.(\d+|[xX*]))?(?:\.(\d+|[xX*]))?(-\w[\w.-]*)?(?:\+[\w.-]*)?"
 _CONSTRAINT = re.compile(rf"(>=|<=|=>|=<|!=|~>|[<>=~^]?)\s*{_VERSION}")
@@ -29,22 +29,6 @@ def to_text(value: Any) -> str:
     if value is None:
         return ""
     return value if isinstance(value, str) else json.dumps(value)
-
-
-def to_yaml(value: Any) -> str:
-    if not isinstance(value, dict | list):
-        return spell(value)
-    if not value:
-        return json.dumps(value)
-    if isinstance(value, list):
-        return "\n".join("- " + _indent(2, to_yaml(item))[2:] for item in value)
-    return "\n".join(_yaml_field(key, item) for key, item in value.items())
-
-
-def _yaml_field(key: str, value: Any) -> str:
-    if value and isinstance(value, dict | list):
-        return f"{spell(key)}:\n{_indent(2, to_yaml(value))}"
-    return f"{spell(key)}: {to_yaml(value)}"
 
 
 def _indent(width: int, text: str) -> str:

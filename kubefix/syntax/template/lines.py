@@ -15,7 +15,7 @@ def block_at(mask: Mask, position: int) -> Block | None:
     end = next_line(mask.text, position)
     if mask.text[position:end].strip():
         return None
-    for block in mask.blocks:
+    for block in mask.blocks_in(position, end):
         if position < block.end <= end or any(position <= branch.action.start < end for branch in block.branches):
             return block
     return None

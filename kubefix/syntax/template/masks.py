@@ -63,9 +63,9 @@ class Mask:
     def __init__(self, template: Template, evaluator: Evaluator | None) -> None:
         self.template = template
         self.evaluator = evaluator
-        self.blocks: list[Block] = []  # those of several lines
+        self._blocks: list[Block] = []  # those of several lines
         printing = list(self._printing(template.parts))
-        hidden = [Text(block.start, block.end) for block in self.blocks if block.word == "define"]
+        hidden = [Text(block.start, block.end) for block in self._blocks if block.word == "define"]
         bare = _blanked(_blanked(_blanked(template.text, template.actions), hidden), printing)
         bare = _TABS_ALONE.sub(lambda line: blank(line[0]), bare)
         markers = [part for part in printing if _prints_marker(template.text, part)]
@@ -82,16 +82,22 @@ class Mask:
         self.text = apply_edits(outline, whole_lines)
 
     def view(self, start: int, end: int, choices: Choices) -> str:
-        text = self.text[start:end]
-        for block in self.blocks:
-            if block.end <= start or end <= block.start:
-                continue
+        hidden, reached = list[tuple[int, int]](), start
+        for block in self.blocks_in(start, end):
             taken = block.taken(choices)
-            for branch in block.branches:
-                first, last = max(branch.action.end, start) - start, min(branch.end, end) - start
-                if branch is not taken and first < last:
-                    text = text[:first] + blank(text[first:last]) + text[last:]
-        return text
+            hidden += ((branch.action.end, branch.end) for branch in block.branches if branch is not taken)
+        texts: list[str] = []
+        for first, last in sorted(hidden):
+            if (first := max(first, reached)) < (last := min(last, end)):
+                texts += self.text[reached:first], blank(self.text[first:last])
+                reached = last
+        return "".join(texts) + self.text[reached:end]
+
+    def blocks_in(self, start: int, end: int) -> list[Block]:
+        """Those of several lines that overlap a span, the outer ones first."""
+        first, last = (bisect_left(self._blocks, each, key=lambda block: block.start) for each in (start, end))
+        around = (block for block, _ in self.template.around(start))
+        return [*around, *self._blocks[first:last]]
 
     def holes_in(self, start: int, end: int) -> list[Hole]:
         return self.holes[bisect_left(self._ends, start + 1) : bisect_left(self._starts, end)]
@@ -109,7 +115,7 @@ class Mask:
         return min((len(line[1]) for line in lines), default=len(self.text))
 
     def _printing(self, parts: list[Part]) -> Iterator[Action | Block]:
-        """The parts that become holes. The other blocks go to `blocks`."""
+        """The parts that become holes. The other blocks go to `_blocks`."""
         for part in parts:
             if isinstance(part, Action) and part.does is Does.OUTPUT:
                 yield part
@@ -118,11 +124,11 @@ class Mask:
 
     def _printing_in(self, block: Block) -> Iterator[Action | Block]:
         if block.word == "define":
-            self.blocks.append(block)
+            self._blocks.append(block)
         elif self._is_within_a_line(block):
             yield block
         else:
-            self.blocks.append(block)
+            self._blocks.append(block)
             for branch in block.branches:
                 yield from self._printing(branch.parts)
 

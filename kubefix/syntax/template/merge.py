@@ -12,7 +12,7 @@ from kubefix.syntax.document import Unwritable
 from kubefix.syntax.template.lines import past_blocks
 from kubefix.syntax.template.masks import Mask
 from kubefix.syntax.template.structure import Choices
-from kubefix.syntax.text import Edit, leading_spaces, newline_of, split_lines
+from kubefix.syntax.text import Edit, leading_spaces, split_lines
 
 _DISAGREEMENT = "its branches need different edits to the same lines"
 _MOST_NESTED_TESTS = 2
@@ -35,6 +35,7 @@ class Test:
     code: str
     position: int
     is_about_a_value: bool = False  # as opposed to a branch, whose lines are never written twice
+    item: Span | None = None  # all that it may decide, if it was tried together with others
 
 
 def merge(mask: Mask, wishes: list[Wish], tests: list[Test]) -> list[Edit]:
@@ -42,16 +43,18 @@ def merge(mask: Mask, wishes: list[Wish], tests: list[Test]) -> list[Edit]:
     text = mask.template.text
     early = [[part for edit in _narrowed(text, wish.edits) for part in _by_depth(edit)] for wish in wishes]
     moved = {edit: _hoisted(mask, edit) for edits in early for edit in edits}
-    late = [[moved[edit] for edit in edits] for edits in early]
-    merged = []
-    for span in sorted({edit[:2] for edit in moved.values()}):
+    late = [_by_span(moved[edit] for edit in edits) for edits in early]
+    origins = defaultdict(set)
+    for edit, new in moved.items():
+        origins[new[:2]].add(edit[:2])
+    merged, unmoved = [], list(map(_by_span, early))
+    for span, places in sorted(origins.items()):
         wanted = _wanted(mask, wishes, late, span)
         if len(wanted) == 1:
             merged.append(Edit(*span, next(iter(wanted))))
             continue
         # Perhaps each view's lines can stay in the branch that they follow.
-        places = {edit[:2] for edit, new in moved.items() if new[:2] == span}
-        apart = {place: _wanted(mask, wishes, early, place) for place in sorted(places)}
+        apart = {place: _wanted(mask, wishes, unmoved, place) for place in sorted(places)}
         if all(len(texts) == 1 for texts in apart.values()):
             merged += (Edit(*place, next(iter(texts))) for place, texts in apart.items())
         else:
@@ -99,30 +102,38 @@ def _hoisted(mask: Mask, edit: Edit) -> Edit:
     return Edit(position, position, edit.text)
 
 
-def _wanted(mask: Mask, wishes: list[Wish], edits: list[list[Edit]], span: Span) -> Wanted:
+def _by_span(edits: Iterable[Edit]) -> dict[Span, str]:
+    texts: dict[Span, str] = defaultdict(str)
+    for start, end, text in edits:
+        texts[start, end] += text
+    return texts
+
+
+def _wanted(mask: Mask, wishes: list[Wish], edits: list[dict[Span, str]], span: Span) -> Wanted:
     wanted = defaultdict(list)
     for wish, own in zip(wishes, edits, strict=True):
-        texts = [edit.text for edit in own if edit[:2] == span]
-        if texts or mask.template.reaches(span[0], wish.choices):
-            wanted["".join(texts) if texts else mask.template.text[span[0] : span[1]]].append(wish.choices)
+        if span in own or mask.template.reaches(span[0], wish.choices):
+            wanted[own.get(span, mask.template.text[span[0] : span[1]])].append(wish.choices)
     return wanted
 
 
 def _under_test(mask: Mask, span: Span, wanted: Wanted, tests: list[Test]) -> str:
-    reached = mask.template.choices_at(span[0]).items()
+    start, end = span
+    near = (test for test in tests if test.item is None or (test.item[0] < end and start <= test.item[1]))
+    reached = mask.template.choices_at(start).items()
     # Outside the conditions around it, a test might read a field of nothing.
-    valid = [test for test in tests if mask.template.choices_at(test.position).items() <= reached]
-    causes = _causes(wanted)
-    usable = [test for test in valid if test.key in causes and (span[0] == span[1] or test.is_about_a_value)]
+    valid = [test for test in near if mask.template.choices_at(test.position).items() <= reached]
+    causes = _causes(wanted, {test.key for test in valid})
+    usable = [test for test in valid if test.key in causes and (start == end or test.is_about_a_value)]
     for depth in range(1, _MOST_NESTED_TESTS + 1):
-        if (text := _told_apart(wanted, usable, depth, newline_of(mask.template.text))) is not None:
+        if (text := _told_apart(wanted, usable, depth, mask.template.newline)) is not None:
             return text
     raise Unwritable(_DISAGREEMENT)
 
 
-def _causes(wanted: Wanted) -> set[str]:
+def _causes(wanted: Wanted, among: set[str]) -> set[str]:
     """The conditions that make views want different texts. Others may tell the same views apart by chance."""
-    refusals = [{frozenset(key for key in view if not view[key]) for view in views} for views in wanted.values()]
+    refusals = [{frozenset(k for k in among if not view.get(k, True)) for view in views} for views in wanted.values()]
     differences = {one ^ other for ones, others in combinations(refusals, 2) for one in ones for other in others}
     least: list[frozenset[str]] = []
     for keys in sorted(differences, key=len):

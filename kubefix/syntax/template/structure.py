@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import NamedTuple, TypeAlias
 
 from kubefix.syntax.document import ParseError
 from kubefix.syntax.template.actions import Action, Dialect, Does, scan
+from kubefix.syntax.text import newline_of
 
 MAX_NESTING = 60
 Choices: TypeAlias = Mapping[str, bool]  # by `Condition.key`; one that is left out holds
+_START = attrgetter("start")
 _DECLARATION = re.compile(r"^\$\w*(\s*,\s*\$\w+)?\s*:?=\s*")
 _USES_DOT = re.compile(r'(?<![\w$)"])\.')
 _NEGATION = re.compile(r"not (?:\( ?((?:[^()]|\((?:[^()]|\([^()]*\))*\))*?) ?\)|([^\s()]+))")
@@ -96,6 +100,7 @@ class Template:
     def __init__(self, text: str, dialect: Dialect = Dialect.GO) -> None:
         self.text = text
         self.dialect = dialect
+        self.newline = newline_of(text)
         self.parts: list[Part] = []
         self.blocks: list[Block] = []  # outer ones first
         self.actions = list(scan(text, dialect))
@@ -133,13 +138,14 @@ class Template:
 
     def around(self, position: int) -> list[tuple[Block, Branch]]:
         """The branches that hold a position, the outermost first."""
-        return [
-            (block, branch)
-            for block in self.blocks
-            if block.start < position < block.end
-            for branch in block.branches
-            if branch.action.end <= position <= branch.end
-        ]
+        around, parts = [], self.parts
+        while isinstance(block := parts[bisect_left(parts, position, 1, key=_START) - 1], Block):
+            branch = next((each for each in block.branches if each.action.end <= position <= each.end), None)
+            if branch is None:
+                break
+            around.append((block, branch))
+            parts = branch.parts
+        return around
 
     def scope_at(self, position: int) -> str:
         around = self.around(position)

@@ -1,0 +1,82 @@
+"""Tells which conditions of a document can be tried at once, so that a long list costs no more tries than a short one.
+
+Rules take the items of a list one by one. So a condition in one item is independent of its like in the next.
+"""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from kubefix.syntax.braces import Span
+from kubefix.syntax.template.structure import Choices
+
+_LINE = re.compile(r"(?m)^( *)(?:(-)\s|([^\s#][^:\n]*))")
+_MOST_FIELDS = 24  # a mapping with more, such as a schema's properties, is as good as a list
+_TRIED_ALONE = 4  # so few cost little, and may then also decide what stands outside their items
+
+
+class Trial(NamedTuple):
+    """Answers to try for the block or the value at a span."""
+
+    span: Span
+    choices: Choices
+    reaches: int = -1  # the position that they lead to, if any
+
+
+@dataclass(eq=False)
+class _Line:
+    start: int
+    end: int  # of all that stands under it
+    depth: int
+    key: str  # empty for a list item
+    parent: _Line | None
+    children: int = 0
+
+
+class Outline:
+    def __init__(self, text: str, start: int, end: int) -> None:
+        self.items: dict[int, Span] = {}  # for each trial that shares a batch, all that it may bear on
+        self._lines = [above := _Line(-1, end, -1, "", None)]
+        for match in _LINE.finditer(text, start, end):
+            depth = 2 * len(match[1]) + bool(match[2])
+            while above.parent and above.depth >= depth:
+                above.end, above = match.start(), above.parent
+            above.children += 1
+            self._lines.append(above := _Line(match.start(), end, depth, match[3] or "", above))
+
+    def batches(self, trials: Iterable[Trial]) -> Iterator[tuple[Choices, list[int]]]:
+        """The choices of the trials that go together, and the positions that they lead to."""
+        alike: dict[object, list[tuple[Trial, Span]]] = defaultdict(list)
+        seen = Counter[object]()
+        for trial in trials:
+            path, item = self.place(*trial.span)
+            seen[path, item] += 1
+            alike[path, seen[path, item]].append((trial, item))
+        for group in alike.values():
+            choices, positions = dict[str, bool](), list[int]()
+            for trial, item in group:
+                if len(group) <= _TRIED_ALONE or any(choices.get(k, it) != it for k, it in trial.choices.items()):
+                    yield trial.choices, [trial.reaches]
+                    continue
+                self.items[trial.span[0]] = item
+                choices |= trial.choices
+                positions.append(trial.reaches)
+            if positions:
+                yield choices, positions
+
+    def place(self, start: int, end: int) -> tuple[tuple[str, ...], Span]:
+        """The keys above the first line of a span, and the innermost item that holds it, or else the document."""
+        line = self._lines[bisect_left(self._lines, start, hi=len(self._lines) - 1, key=lambda line: line.start)]
+        path, items = [], []
+        while line.parent:
+            is_item = (not line.key or line.parent.children > _MOST_FIELDS) and end <= line.parent.end
+            path.append("" if is_item else line.key)
+            items += [line] * is_item
+            line = line.parent
+        item = (*items, line)[0]
+        return tuple(path), (item.start, item.end)
