@@ -4,7 +4,7 @@ import os
 from hashlib import sha256
 from typing import NamedTuple
 
-from kubefix.bulk.git import Failure, Git
+from kubefix.bulk.git import Git, RepositoryError
 from kubefix.bulk.home import Home
 
 _TRAILER = "Kubefix-Seal: "
@@ -33,7 +33,7 @@ class Commit(NamedTuple):
 def commit_to(home: Home, branch: str, tree: str, message: str) -> str:
     """Returns the branch's commit. Raises `Taken` rather than drop one that kubefix did not make."""
     if branch == home.default_branch:
-        raise Failure(f"{branch} is its default branch. Choose another --branch.")
+        raise RepositoryError(f"{branch} is its default branch. Choose another --branch.")
     git, wanted = home.git, Commit(tree, (home.base,), message).sealed()
     local = home.refs.get(f"refs/heads/{branch}")
     if branch in home.remote_branches:

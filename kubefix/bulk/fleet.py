@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kubefix.bulk.forge import PROGRAMS
-from kubefix.bulk.git import Failure, Git, environment
+from kubefix.bulk.git import Git, RepositoryError, environment
 from kubefix.bulk.migrate import Job, migrate_repository
 from kubefix.bulk.output import workspace
 from kubefix.bulk.repositories import find_repositories, take_shard
@@ -77,7 +77,7 @@ def _check(order: Order, flags: Flags) -> None:
 def _is_branch_name(name: str) -> bool:
     try:
         Git(Path("/"), environment())("check-ref-format", f"refs/heads/{name}")
-    except Failure:
+    except RepositoryError:
         return False
     return name != "HEAD" and not name.startswith("-")
 

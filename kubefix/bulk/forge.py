@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from kubefix.bulk.credentials import without_credentials
-from kubefix.bulk.git import Failure, run
+from kubefix.bulk.git import RepositoryError, run
 from kubefix.bulk.home import Home
 
 PROGRAMS = {"github": "gh", "gitlab": "glab"}  # by a word in the host's name
@@ -31,11 +31,11 @@ def _program(home: Home) -> str:
     fitting = [program for word, program in PROGRAMS.items() if word in host] or list(PROGRAMS.values())
     installed = list(filter(shutil.which, fitting))
     if not installed:
-        raise Failure(f"A request on {host} needs {fitting[0]}, which is not on PATH.")
+        raise RepositoryError(f"A request on {host} needs {fitting[0]}, which is not on PATH.")
     if host and len(installed) > 1:
         try:
             run("gh auth", ["gh", "auth", "status", "--hostname", host], home.git.folder, home.git.variables)
-        except Failure:
+        except RepositoryError:
             return "glab"
     return installed[0]
 
@@ -49,7 +49,7 @@ def _listed(home: Home, *command: str) -> list[dict[str, Any]]:
     try:
         return [dict(item) for item in json.loads(_ask(home, *command) or "[]") or ()]
     except (ValueError, TypeError):
-        raise Failure(f"{' '.join(command[:3])} gave no JSON list. Update {command[0]}.") from None
+        raise RepositoryError(f"{' '.join(command[:3])} gave no JSON list. Update {command[0]}.") from None
 
 
 def _on_github(home: Home, request: Request) -> str:

@@ -33,7 +33,7 @@ _CHATTER = re.compile(r"hint:.*|To \S+|remote:|Please make sure you have the cor
 _LINES_OF_AN_ERROR = 6
 
 
-class Failure(UsageError):
+class RepositoryError(UsageError):
     """One repository cannot be finished. The text says why."""
 
 
@@ -48,7 +48,9 @@ def run(what: str, command: Sequence[str], folder: Path, variables: dict[str, st
     if done.returncode:
         lines = (line.strip() for line in done.stderr.decode("utf-8", "replace").splitlines())
         told = [line for line in lines if line and not _CHATTER.fullmatch(line)]
-        raise Failure(f"{what} failed: {' '.join(told[-_LINES_OF_AN_ERROR:]) or f'exit code {done.returncode}'}")
+        raise RepositoryError(
+            f"{what} failed: {' '.join(told[-_LINES_OF_AN_ERROR:]) or f'exit code {done.returncode}'}"
+        )
     return os.fsdecode(done.stdout).removesuffix("\n")
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kubefix.bulk.credentials import without_credentials
-from kubefix.bulk.git import Failure, Git, environment
+from kubefix.bulk.git import Git, RepositoryError, environment
 
 _USUAL_DEFAULTS = ("main", "master", "trunk", "develop")
 _EMPTY = "It is empty: no branch has a commit."
@@ -55,7 +55,7 @@ def open_checkout(folder: Path, asks_remote: bool) -> Home:
     remotes = [key[len("remote.") : -len(".url")] for key in git.config if _is_remote_url(key)]
     home = Home(git, False, "origin" if "origin" in remotes else remotes[0] if len(remotes) == 1 else "", _refs(git))
     if asks_remote and not home.remote:
-        raise Failure("It has no remote named origin to push to.")
+        raise RepositoryError("It has no remote named origin to push to.")
     if asks_remote:
         _start_from_remote(home)
     else:
@@ -102,11 +102,11 @@ def _start_from_remote(home: Home) -> None:
         elif name.startswith("refs/heads/") and not value.startswith("ref: "):
             home.remote_branches[name.removeprefix("refs/heads/")] = value
     if not home.remote_branches:
-        raise Failure(_EMPTY if home.is_clone else "Its remote is empty. Push the default branch first.")
+        raise RepositoryError(_EMPTY if home.is_clone else "Its remote is empty. Push the default branch first.")
     if home.default_branch not in home.remote_branches:
         home.default_branch = _likely_default(list(home.remote_branches))
     if not home.default_branch:
-        raise Failure("The remote names no default branch. Point its HEAD at one.")
+        raise RepositoryError("The remote names no default branch. Point its HEAD at one.")
     home.base = home.fetch(home.default_branch)
 
 
@@ -116,13 +116,13 @@ def _start_from_local(home: Home) -> None:
         for prefix in ("refs/heads/", home.tracking)
     )
     if not local and not tracked:
-        raise Failure(_EMPTY)
+        raise RepositoryError(_EMPTY)
     name = tracked.pop("HEAD").points_to.removeprefix(home.tracking) if "HEAD" in tracked else ""
     if name not in tracked:
         current = next((name for name, ref in local.items() if ref.checked_out_in == str(home.git.folder)), "")
         name = _likely_default([*tracked, *local]) or _likely_default(list(tracked)) or current
     if not name:
-        raise Failure("Its default branch is unknown. Run `git remote set-head origin --auto` in it.")
+        raise RepositoryError("Its default branch is unknown. Run `git remote set-head origin --auto` in it.")
     commits = [branches[name].commit for branches in (local, tracked) if name in branches]
     is_behind = commits[0] != commits[-1] and home.git.is_ancestor(commits[0], commits[-1])
     home.default_branch, home.base = name, commits[-1] if is_behind else commits[0]

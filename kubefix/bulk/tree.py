@@ -8,7 +8,7 @@ import subprocess
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from kubefix.bulk.git import Failure, Git
+from kubefix.bulk.git import Git, RepositoryError
 from kubefix.config import is_in_tree
 from kubefix.workspace.source import Change
 
@@ -23,7 +23,7 @@ def export(git: Git, commit: str, root: Path) -> Modes:
     modes = {name: about.split()[0] for about, _, name in entries}
     for name in modes:
         if any(part.lower() in ("", ".", "..", ".git") for part in name.split("/")):
-            raise Failure(f"It holds the path {name!r}, which git would refuse to check out.")
+            raise RepositoryError(f"It holds the path {name!r}, which git would refuse to check out.")
     blobs = {name: about.split()[2] for about, _, name in entries if modes[name] != SUBMODULE}
     (root / ".git").mkdir(parents=True)  # ends each search upwards, and makes every file count as tracked
     _write_blobs(git, blobs, root)
@@ -53,7 +53,9 @@ def _write_blobs(git: Git, blobs: dict[str, str], root: Path) -> None:
             (root / name).parent.mkdir(parents=True, exist_ok=True)
             with (root / name).open("xb") as file:
                 if not _copy_blob(process.stdout, file):
-                    raise Failure(f"git does not have the contents of {name}. In a partial clone, fetch them first.")
+                    raise RepositoryError(
+                        f"git does not have the contents of {name}. In a partial clone, fetch them first."
+                    )
 
 
 def _copy_blob(stream: IO[bytes], file: IO[bytes]) -> bool:
@@ -71,10 +73,10 @@ def name_changes(changes: list[Change], modes: Modes, root: Path) -> dict[str, C
     named = {}
     for change in changes:
         if not is_in_tree(change.path, root):
-            raise Failure(f"A fix would change {change.path}, which is outside the repository.")
+            raise RepositoryError(f"A fix would change {change.path}, which is outside the repository.")
         name = PurePosixPath(change.path.resolve().relative_to(root))
         if modes.get(str(name), _FILE) not in (_FILE, _EXECUTABLE) or any(str(up) in modes for up in name.parents):
-            raise Failure(f"A fix would write {name}, where a file, a submodule or a link is in the way.")
+            raise RepositoryError(f"A fix would write {name}, where a file, a submodule or a link is in the way.")
         named[str(name)] = change
     return named
 

@@ -20,7 +20,7 @@ KubeContext = Annotated[str | None, Option(metavar="NAME", help="Ask the cluster
 Kubeconfig = Annotated[Path | None, Option(metavar="FILE", help="Ask the cluster that this kubeconfig names.")]
 
 
-class Answer(StrEnum):
+class AnswerFormat(StrEnum):
     TEXT = "text"
     JSON = "json"
 
@@ -37,7 +37,7 @@ def explain(
     cluster: Cluster = False,
     context: KubeContext = None,
     kubeconfig: Kubeconfig = None,
-    answer: Annotated[Answer, Option("--format", help="The form of the answer.")] = Answer.TEXT,
+    answer: Annotated[AnswerFormat, Option("--format", help="The form of the answer.")] = AnswerFormat.TEXT,
 ) -> None:
     """Give the cause, place and fix of a pasted 'no matches for kind' error."""
     from kubefix.explain import explainer, render
@@ -47,7 +47,9 @@ def explain(
     given = {**flags, "cluster": cluster, "context": context, "kubeconfig": kubeconfig}
     settings = settings_for(paths[0] if paths else Path(), {name: value for name, value in given.items() if value})
     explanations = explainer.explain(build_engine(settings), _pasted(text), paths)
-    emit(sys.stdout, render.as_json(explanations) if answer is Answer.JSON else render.as_text(explanations, paths))
+    emit(
+        sys.stdout, render.as_json(explanations) if answer is AnswerFormat.JSON else render.as_text(explanations, paths)
+    )
     raise typer.Exit(1 if explanations else 0)
 
 

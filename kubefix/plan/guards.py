@@ -80,10 +80,11 @@ def outside(engine: Engine, workspace: Workspace, unit: Unit, proposal: Proposal
             yield change.path, Objection(f"{change.path.as_posix()} must change too.", "Change these files together.")
 
 
-def unsafe(engine: Engine, workspace: Workspace, unit: Unit, proposal: Proposal) -> Objections:
-    for fix in proposal.findings:
-        if fix.fixed and fix.safety is Safety.UNSAFE and not engine.accepts(fix):
+def unwanted(engine: Engine, workspace: Workspace, unit: Unit, proposal: Proposal) -> Objections:
+    """A fix of a rule that is ignored, or an unsafe one that nobody asked for."""
+    for fix in (finding for finding in proposal.findings if finding.fixed):
+        if fix.rule in engine.settings.ignore or (fix.safety is Safety.UNSAFE and not engine.accepts(fix)):
             yield Path(fix.path), Objection(safety=Safety.UNSAFE)
 
 
-GUARDS: tuple[Guard, ...] = (unsafe, outside, signed, generated)  # for one file, the last that objects is named
+GUARDS: tuple[Guard, ...] = (unwanted, outside, signed, generated)  # for one file, the last that objects is named

@@ -77,7 +77,7 @@ def _plan(engine: Engine, proposals: list[Proposal], files: int) -> Plan:
     findings = [finding for proposal in proposals for finding in proposal.findings]
     groups = [proposal.changes for proposal in proposals if proposal.changes]
     if any(finding.kept_in for finding in findings):
-        from kubefix.plan.still_applied import still_to_do
+        from kubefix.run.still_applied import still_to_do
 
         findings += still_to_do(engine, findings, [change for group in groups for change in group])
         findings = [finding for finding in findings if finding.message or not finding.kept_in]

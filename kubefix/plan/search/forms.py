@@ -24,7 +24,7 @@ _PARTS = {
 }
 
 
-class Mention(NamedTuple):
+class TextMatch(NamedTuple):
     start: int  # of the name
     apis: list[Api]  # every kind of the version
     role: str
@@ -61,11 +61,11 @@ class Index:
         # Each starts with a literal, which is several times faster to scan for than a choice.
         self._anchors = [re.compile(each) for each in (r"eta\d+", r"lpha\d+", rf"/v\d\b(?:{stable or '(?!)'})")]
 
-    def mentions(self, text: str) -> list[Mention]:
+    def mentions(self, text: str) -> list[TextMatch]:
         ends = sorted(match.end() for anchor in self._anchors for match in anchor.finditer(text))
         return [mention for end in ends for mention in self._at(text, end)]
 
-    def _at(self, text: str, end: int) -> Iterator[Mention]:
+    def _at(self, text: str, end: int) -> Iterator[TextMatch]:
         start = max(0, end - _REACH)
         word = text[start:end].rsplit(None, 1)[-1]
         if word not in self._families and re.fullmatch(r"(?!.*k8s\.io)[a-z0-9-]+\.[a-z.]+/v\w+", word):
@@ -74,7 +74,7 @@ class Index:
             for match in pattern.finditer(text, start, end + _REACH):
                 if match.end("version") == end and (apis := self._named(parts := match.groupdict(""))):
                     first = min(match.start(part) for part, value in parts.items() if value and part in _NAMES)
-                    yield Mention(first, apis, role, parts.get("kind", ""), parts.get("alias") or parts["version"])
+                    yield TextMatch(first, apis, role, parts.get("kind", ""), parts.get("alias") or parts["version"])
                     return
 
     def _named(self, parts: dict[str, str]) -> list[Api]:

@@ -39,21 +39,21 @@ _QUOTED = 10**6  # added to the indentation in a heredoc or a long string, which
 
 
 @dataclass(eq=False)
-class Block:
+class Section:
     """A document, a list item, or what stands under a line or between braces."""
 
     start: int
     end: int
     indent: int = -1
-    parent: Block | None = None
+    parent: Section | None = None
     key: str = ""  # under which it stands
     head: tuple[int, int] = (0, 0)  # the line that opens it
     fields: dict[str, str] = field(default_factory=dict)  # each key in lower case, with the first word of its value
     first: dict[str, int] = field(default_factory=dict)  # where each key stands first, and last
     last: dict[str, int] = field(default_factory=dict)
 
-    def chain(self) -> Iterator[Block]:
-        block: Block | None = self
+    def chain(self) -> Iterator[Section]:
+        block: Section | None = self
         for _ in range(_DEEPEST):
             if block:
                 yield block
@@ -67,7 +67,7 @@ class Outline:
         tokens = re.compile(f"(?P<comment>{comment}|{_ANY_COMMENT})|{string}|{_STRING}", re.MULTILINE | re.VERBOSE)
         self.comments = [match.span() for match in tokens.finditer(text) if match["comment"]]
         self._starts: list[int] = []
-        self._places: list[tuple[Block, str]] = []
+        self._places: list[tuple[Section, str]] = []
         self._read()
 
     def is_comment(self, position: int) -> bool:
@@ -76,11 +76,11 @@ class Outline:
         line = self.text[max(0, position - 200) : position].rpartition("\n")[2]
         return (index > 0 and position < self.comments[index - 1][1]) or line.lstrip().startswith("# ")
 
-    def at(self, position: int) -> tuple[Block, str]:
+    def at(self, position: int) -> tuple[Section, str]:
         """The innermost block, and the key in it whose value is here."""
         return self._places[bisect_right(self._starts, position) - 1]
 
-    def _mark(self, position: int, block: Block, key: str = "", value: str = "") -> None:
+    def _mark(self, position: int, block: Section, key: str = "", value: str = "") -> None:
         self._starts.append(position)
         self._places.append((block, key))
         if key:
@@ -90,10 +90,10 @@ class Outline:
 
     def _read(self) -> None:
         size = len(self.text)
-        block = Block(0, size)
+        block = Section(0, size)
         self._mark(0, block)
         end, closer = 0, ""
-        latest: dict[Block, tuple[str, tuple[int, int]]] = {}  # the key and the span of each block's last line
+        latest: dict[Section, tuple[str, tuple[int, int]]] = {}  # the key and the span of each block's last line
         for line in self.text.split("\n"):
             start, end = end, end + len(line) + 1
             match = _LINE.match(line)
@@ -105,21 +105,21 @@ class Outline:
             while block.parent and (block.indent > outer or (is_break and block.indent == outer)):
                 block.end, block = start, block.parent
             if is_break and not outer:
-                block.end, block = start, Block(start, size)
+                block.end, block = start, Section(start, size)
             elif not is_break:
                 if indent > max(0, block.indent):
-                    block = Block(start, size, indent, block, *latest.get(block, ("", (0, 0))))
+                    block = Section(start, size, indent, block, *latest.get(block, ("", (0, 0))))
                 latest[block] = match["key"] or "", (start, end)
             self._mark(start, block, match["key"] or "", match["value"] or "")
             if "{" in line:
                 self._read_braces(start, end - 1, block, match["key"] or "")
             closer = _closer(line, closer)
 
-    def _read_braces(self, start: int, end: int, outer: Block, key: str) -> None:
+    def _read_braces(self, start: int, end: int, outer: Section, key: str) -> None:
         block = outer
         for token in _IN_BRACES.finditer(self.text, start, end):
             if token[0] == "{":
-                block, key = Block(token.start(), end, 0, block, key, (start, token.start())), ""
+                block, key = Section(token.start(), end, 0, block, key, (start, token.start())), ""
             elif token[0] == "}" and block is not outer and block.parent:
                 block.end, key, block = token.end(), block.key, block.parent
             elif token["key"]:

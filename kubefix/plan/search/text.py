@@ -14,7 +14,7 @@ from kubefix.findings import EXCUSED, IN_TEXT, OVERLAYS, PYTHON_CLIENT, TYPED_CL
 from kubefix.plan.directives import read_directives
 from kubefix.plan.search.bindings import is_binding
 from kubefix.plan.search.forms import index_of, knowledge
-from kubefix.plan.search.outline import Block, Outline
+from kubefix.plan.search.outline import Outline, Section
 from kubefix.plan.search.uses import Use, find_uses
 from kubefix.syntax.text import line_starts
 from kubefix.workspace.source import Source
@@ -124,10 +124,10 @@ def _surviving(uses: list[Use], count: Counter[tuple[Api, ...]], before: str, af
     return kept
 
 
-def _directives(outline: Outline, is_yaml: bool) -> dict[Block | int, list[int]]:
+def _directives(outline: Outline, is_yaml: bool) -> dict[Section | int, list[int]]:
     """Where `kubefix:` comments stand, by the object, the YAML document or the start of the line that each is for."""
     text = outline.text
-    found: dict[Block | int, list[int]] = defaultdict(list)
+    found: dict[Section | int, list[int]] = defaultdict(list)
     for match in re.finditer("kubefix:", text):
         if not outline.is_comment(at := match.start()):
             continue
@@ -147,10 +147,10 @@ def _directives(outline: Outline, is_yaml: bool) -> dict[Block | int, list[int]]
     return found
 
 
-def _excusable(engine: Engine, outline: Outline, use: Use, found: dict[Block | int, list[int]]) -> Iterator[Remark]:
+def _excusable(engine: Engine, outline: Outline, use: Use, found: dict[Section | int, list[int]]) -> Iterator[Remark]:
     text, chain = outline.text, list(use.block.chain())
     lines = [text.rfind("\n", 0, use.start) + 1, *(b.head[0] for b in chain if b.head[1])] if found else []
-    keys: list[Block | int] = [*lines, *chain]
+    keys: list[Section | int] = [*lines, *chain]
     places = sorted({at for key in keys for at in found.get(key, ())})
     comments = ["# " + re.split(r"\n|-->|\*/|-?#\}|%>", text[at : at + 500])[0] for at in places]
     directives = read_directives(engine, "".join(comments), lambda: comments)

@@ -8,8 +8,8 @@ from functools import cache
 from typing import NamedTuple
 
 from kubefix.catalog.apis import KUBERNETES, Api
-from kubefix.plan.search.forms import Mention, knowledge
-from kubefix.plan.search.outline import Block, Outline
+from kubefix.plan.search.forms import TextMatch, knowledge
+from kubefix.plan.search.outline import Outline, Section
 
 _NEAR = 200
 _KIND = re.compile(r"""(?i:kind|resource|plural)\\*["']?\]?\s*(?::=|=>|[:=(,])\s*\\*["']?(\w+)""")
@@ -22,14 +22,14 @@ class Use(NamedTuple):
     start: int
     apis: tuple[Api, ...]  # one, or all of a version if the kind is not told
     is_client: bool
-    block: Block
+    block: Section
 
     @property
     def api_version(self) -> str:
         return self.apis[0].api_version
 
 
-def find_uses(outline: Outline, mentions: list[Mention]) -> Iterator[Use]:
+def find_uses(outline: Outline, mentions: list[TextMatch]) -> Iterator[Use]:
     @cache
     def words_after(qualifier: str) -> set[str]:
         return set(re.findall(rf"\b{re.escape(qualifier)}\.([A-Z]\w*)", outline.text))
@@ -62,7 +62,7 @@ def find_uses(outline: Outline, mentions: list[Mention]) -> Iterator[Use]:
             yield Use(mention.start, each, mention.role == "client", block)
 
 
-def _is_inert(outline: Outline, position: int, block: Block, key: str) -> bool:
+def _is_inert(outline: Outline, position: int, block: Section, key: str) -> bool:
     """Whether this is a comment, a record or data."""
     text, known = outline.text, knowledge()
     if outline.is_comment(position) or _SEEKS.search(text[max(0, position - _NEAR) : position].rpartition("\n")[2]):
@@ -80,14 +80,14 @@ def _is_inert(outline: Outline, position: int, block: Block, key: str) -> bool:
     return False
 
 
-def _is_overridden(outline: Outline, position: int, block: Block) -> bool:
+def _is_overridden(outline: Outline, position: int, block: Section) -> bool:
     """Of duplicate keys the last counts, unless they are the branches of a template or belong to two objects."""
     last = block.last.get("apiVersion", 0)
     is_one_object = block.last.get("kind") == block.first.get("kind") and "kind" in block.first
     return last > position and is_one_object and not _BRANCH.search(outline.text, position, last)
 
 
-def _kind_near(text: str, mention: Mention, block: Block) -> str:
+def _kind_near(text: str, mention: TextMatch, block: Section) -> str:
     """The `kind` beside it, or else the nearest that the version has. In a string, a line holds a whole object."""
     start = max(0, mention.start - _NEAR)
     near = sorted(_KIND.finditer(text, start, mention.start + _NEAR), key=lambda kind: abs(kind.end() - mention.start))

@@ -14,9 +14,8 @@ from kubefix.syntax.encoding import decode
 from kubefix.syntax.yaml.document import read_yaml
 from kubefix.tree.nodes import Node, text_at
 from kubefix.tree.paths import parse_path, select
-from kubefix.workspace.ignores import git_root
 from kubefix.workspace.source import Change
-from kubefix.workspace.workspace import DISK
+from kubefix.workspace.workspace import Workspace, absolute
 
 _APPLIES_NOTHING = re.compile(
     r"\.(md|markdown|mdx|rst|adoc|txt|html|lock|sum|patch|diff|log|sarif)\Z|\A\.[\w.-]*(ignore|attributes|kubefix\.toml)\Z|\A(CODEOWNERS|README|CHANGELOG)",
@@ -43,7 +42,7 @@ def still_to_do(engine: Engine, findings: list[Finding], changes: list[Change]) 
         if last and current and current > last:
             cause = f"The cluster runs Kubernetes {current} already, and refuses {policy.kept_in}."
             step = "Delete the policy, and what applies it."
-        elif place := appliers.places.get(_real(policy.kept_in)):
+        elif place := appliers.places.get(absolute(policy.kept_in)):
             cause = f"{place} still applies {policy.kept_in}, and the target refuses it."
             step = (
                 f"Take it out there once no cluster enforces the policy. If only older clusters get {place}, "
@@ -56,32 +55,29 @@ def still_to_do(engine: Engine, findings: list[Finding], changes: list[Change]) 
         )
 
 
-def _real(path: Path | str) -> Path:
-    return Path(os.path.realpath(path))
-
-
 class _Appliers:
     """Reads the repositories around some policies, as the changes leave them."""
 
     def __init__(self, policies: list[Path], changes: list[Change]) -> None:
+        self._disk = Workspace()  # where the policies go, even those from standard input
         self.places: dict[Path, str] = {}  # by policy
-        self._policies = {_real(path) for path in policies if str(path) != "-"}
-        changed = {_real(change.path): change.after or b"" for change in changes}
-        for root in {_top(path.parent) for path in self._policies}:
+        self._policies = {absolute(path) for path in policies if str(path) != "-"}
+        changed = {absolute(change.path): change.after or b"" for change in changes}
+        for root in {self._disk.project_of(path.parent) for path in self._policies}:
             self._root = root
-            files = [path for path in DISK.walk(root) if path not in self._policies]
+            files = [path for path in self._disk.walk(root) if path not in self._policies]
             self._by_name: dict[str, list[Path]] = {}
             for path in (*files, *self._policies):
                 self._by_name.setdefault(path.name, []).append(path)
             for path in (path for path in files if not _APPLIES_NOTHING.search(path.name)):
-                self._read(path, decode(changed[path]) if path in changed else DISK.text(path))
+                self._read(path, decode(changed[path]) if path in changed else self._disk.text(path))
 
     def _read(self, path: Path, text: str) -> None:
         line = 1
         for document in _SEPARATOR.split(text) if "\0" not in text else ():
             is_yaml = path.suffix in (".yaml", ".yml") or path.name in _KUSTOMIZATIONS
             if not (is_yaml and _EXCUSE.search(document)):
-                for offset, policy in (*self._synced(document), *self._named(path, document)):
+                for offset, policy in (*self._synced(document, text), *self._named(path, document)):
                     self.places.setdefault(policy, f"{Path(os.path.relpath(path)).as_posix()}:{line + offset}")
             line += document.count("\n")
 
@@ -113,23 +109,23 @@ class _Appliers:
     def _nearest(self, path: Path, name: str) -> set[Path]:
         """The files that a name may mean, where the folder that it starts from is not known."""
         tail = _tail(name)
-        exact = {_real(base / name.lstrip("$/")) for base in (path.parent, self._root)}
+        exact = {absolute(base / name.lstrip("$/")) for base in (path.parent, self._root)}
         files = [file for file in self._by_name.get(Path(tail).name, ()) if f"{file}".endswith(f"/{tail}")]
         if not exact.isdisjoint(files) or path.name in _KUSTOMIZATIONS:
-            return exact if path.name not in _KUSTOMIZATIONS else {_real(path.parent / name)}
+            return exact if path.name not in _KUSTOMIZATIONS else {absolute(path.parent / name)}
         nearness = {file: len(os.path.commonpath([file, path])) for file in files}
         return {file for file in files if nearness[file] == max(nearness.values())}
 
     def _in_folder(self, path: Path, name: str, is_recursive: bool) -> Iterator[Path]:
         name = name.replace("**", "").rpartition("$")[2].strip("/")
         folders = {
-            _real(base / name) for base in (path.parent, self._root) if name not in ("", ".") or base == path.parent
+            absolute(base / name) for base in (path.parent, self._root) if name not in ("", ".") or base == path.parent
         }
         for policy in self._policies:
             if not folders.isdisjoint(policy.parents if is_recursive else [policy.parent]):
                 yield policy
 
-    def _synced(self, text: str) -> Iterator[tuple[int, Path]]:
+    def _synced(self, text: str, file: str) -> Iterator[tuple[int, Path]]:
         """Flux applies all that lies below its path, and Argo CD what lies in it, unless a kustomization chooses."""
         if "kustomize.toolkit.fluxcd.io" not in text and "argoproj.io" not in text:
             return
@@ -140,18 +136,25 @@ class _Appliers:
         for root in roots:
             is_flux = text_at(root, "kind") == "Kustomization"
             for source in _nodes(root, "spec") if is_flux else _argo_sources(root):
-                name = text_at(source, "path") or ("." if is_flux else None)
+                name = text_at(source, "path") or ("." if is_flux and self._is_own(source, file) else None)
                 is_recursive = is_flux or any(map(_is_true, _nodes(source, "directory.recurse")))
                 for policy in self._policies if name else ():
-                    if self._is_synced(policy, _real(self._root / (name or "").lstrip("/")), is_recursive, source):
+                    if self._is_synced(policy, absolute(self._root / (name or "").lstrip("/")), is_recursive, source):
                         yield text.count("\n", 0, max(0, text.find("path:", source.start))), policy
 
-    @staticmethod
-    def _is_synced(policy: Path, folder: Path, is_recursive: bool, source: Node) -> bool:
+    def _is_own(self, spec: Node, file: str) -> bool:
+        """Whether a Flux source may be this repository. One that stands beside its user often is another's."""
+        name = text_at(spec, "sourceRef", "name")
+        sources = (text for text in _SEPARATOR.split(file) if re.search(rf"name: \W?{re.escape(name or '')}\b", text))
+        others = re.findall(r"url: .*/([\w.-]+?)(?:\.git)?\W*$", "".join(sources), re.MULTILINE)
+        own = self._root.name + self._disk.text(self._root / ".git" / "config")
+        return name == "flux-system" or bool(name and all(other in own for other in others))
+
+    def _is_synced(self, policy: Path, folder: Path, is_recursive: bool, source: Node) -> bool:
         if folder not in (policy.parents if is_recursive else [policy.parent]):
             return False
         between = (parent for parent in policy.parents if parent.is_relative_to(folder))
-        if any((parent / name).exists() for parent in between for name in _KUSTOMIZATIONS):
+        if any(self._disk.is_file(parent / name) for parent in between for name in _KUSTOMIZATIONS):
             return False
         name = policy.relative_to(folder).as_posix()
         include, exclude = (text_at(source, "directory", key) or "" for key in ("include", "exclude"))
@@ -160,10 +163,6 @@ class _Appliers:
             for globs in (include or "*", exclude)
         )
         return is_included and not is_excluded
-
-
-def _top(folder: Path) -> Path:
-    return git_root(folder) or (Path.cwd() if folder.is_relative_to(Path.cwd()) else folder)
 
 
 def _tail(name: str) -> str:

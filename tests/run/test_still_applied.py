@@ -7,6 +7,20 @@ from tests.support.run import kubefix, write_tree
 
 FLUX = "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {{name: a}}\nspec:\n  path: {}\n"
 ARGO = "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {{name: a}}\nspec:\n  source:\n    path: {}\n"
+SOURCED = """\
+apiVersion: source.toolkit.fluxcd.io/v1
+kind: GitRepository
+metadata:
+  name: {0}
+spec:
+  url: https://git.example.com/team/charts.git
+---
+apiVersion: kustomize.toolkit.fluxcd.io/v1
+kind: Kustomization
+metadata: {{name: a}}
+spec:
+  sourceRef: {{kind: GitRepository, name: {0}}}
+"""
 TASK = "- kubernetes.core.k8s:\n    definition: \"{{ lookup('template', item) }}\"\n  loop:\n    - strict.yaml\n"
 
 
@@ -26,6 +40,7 @@ def runs(folder, files, *options):
         ("apps/web/up.sh", "oc apply -f .\n", 1),
         ("apps/tasks/main.yml", TASK, 4),
         ("clusters/prod.yaml", FLUX.format("./apps"), 5),
+        ("clusters/prod.yaml", SOURCED.format("flux-system"), 7),
         ("clusters/prod.yaml", ARGO.format("apps/web"), 6),
         ("clusters/prod.yaml", ARGO.format("apps\n    directory: {recurse: true}"), 6),
     ],
@@ -48,6 +63,7 @@ def test_what_still_applies_it(tmp_path, name, text, line):
         {"other/tasks/main.yml": TASK, "other/templates/strict.yaml": NEW},
         {"clusters/old.yaml": "# kubefix: target=1.24\n" + FLUX.format("./apps")},
         {"clusters/prod.yaml": FLUX.format("./infrastructure")},
+        {"clusters/prod.yaml": SOURCED.format("charts")},
         {"clusters/prod.yaml": ARGO.format("apps")},
         {"clusters/prod.yaml": ARGO.format("apps/web\n    directory: {exclude: '{strict.yaml,x}'}")},
     ],
