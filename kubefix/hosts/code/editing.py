@@ -1,4 +1,4 @@
-"""Rewrites all the documents of one source file, with the constants that they share."""
+"""Rewrites all the manifests of one source file, with the constants that they share."""
 
 from __future__ import annotations
 
@@ -6,123 +6,97 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from kubefix.engine.engine import Engine
 from kubefix.findings import Finding
-from kubefix.hosts.code.conversion import Converter, Hold, Renaming, is_body
-from kubefix.hosts.code.sites import Site, directives_above, find_sites
+from kubefix.hosts.code.conversion import Blocker, ConstantChange, Converter, is_body
+from kubefix.hosts.code.inline import InlineManifest, directives_above
 from kubefix.plan.documents import Rewrite, Visit, rewrite_document
 from kubefix.syntax.code.assembled import AssembledDocument
 from kubefix.syntax.code.literals import LiteralDocument
-from kubefix.syntax.code.reader import Reader
+from kubefix.syntax.code.parsed import ParsedCode
 from kubefix.syntax.text import Edit, apply_edits
 from kubefix.syntax.yaml.document import YamlDocument
 from kubefix.tree.nodes import Mapping, Scalar, text_at
 from kubefix.workspace.source import Source
 
-Prepare = Callable[[Reader, list[Site]], list[Site]]  # adds what a language knows about its sites
+Rewrites = list[tuple[InlineManifest, Rewrite]]
 
 
-class CodeFile:
-    def __init__(
-        self,
-        engine: Engine,
-        reader: Reader,
-        prepare: Prepare,
-        is_used_elsewhere: Callable[[str], bool],
-        holds: dict[str, Hold] | None = None,
-    ) -> None:
-        """`is_used_elsewhere` tells whether another file reads a constant of this name."""
-        self.engine, self.reader = engine, reader
-        self._prepare, self._is_used_elsewhere = prepare, is_used_elsewhere
-        sites, self._broken = find_sites(engine, reader)
-        self.sites = prepare(reader, sites)
-        self._converter = Converter(reader, holds or {})
-        roots = ((site, site.document.root) for site in self.sites)
-        bodies = ((site, root) for site, root in roots if isinstance(root, Mapping) and is_body(root))
-        self._converter.bodies = {self._converter.name_of(site, root) for site, root in bodies}
-        self._run()
+class CodeRewrite(NamedTuple):
+    code: ParsedCode
+    rewrites: Rewrites
+    text: str
+    changes_constants: bool
 
-    def hold(self, holds: dict[str, Hold]) -> None:
-        """Leaves the objects of these apiVersions as they are."""
-        if holds.keys() - self._converter.holds.keys():
-            self._converter.holds = holds | self._converter.holds
-            self._run()
-
-    def visits(self) -> Iterator[tuple[Site, str, Visit]]:
+    def visits(self) -> Iterator[tuple[InlineManifest, str, Visit]]:
         """Each object, with the apiVersion that it had."""
-        for site, rewrite in zip(self.sites, self._rewrites, strict=True):
-            for visit in rewrite.visits:
-                yield site, self._converter.name_of(site, visit.before)[0] or "", visit
+        for inline, rewrite in self.rewrites:
+            yield from ((inline, inline.api_of(self.code, visit.before)[0], visit) for visit in rewrite.visits)
 
-    def moved(self) -> set[str]:
-        """The apiVersions that some object leaves."""
-        news = ((old, text_at(visit.migration.node, "apiVersion")) for _, old, visit in self.visits())
-        return {old for old, new in news if new not in (old, None)}
-
-    def _run(self) -> None:
-        self._converter.edited = set()
-        self._rewrite()
-        if edited := self._constants_to_edit():
-            self._converter.edited = edited
-            self._rewrite()
-
-    def _rewrite(self) -> None:
-        self._converter.renamings = {}
-        self._rewrites = [self._rewrite_site(site) for site in self.sites]
-
-    def _rewrite_site(self, site: Site) -> Rewrite:
-        comments = directives_above(self.reader, site.span[0])
-        header = YamlDocument("\n".join(comments)) if comments else None
-        migrate = partial(self._converter.migrate, site)
-        return rewrite_document(self.engine, site.document, site.context, header, migrate)
-
-    def _constants_to_edit(self) -> set[Renaming]:
-        """A constant changes only if every use of it must, and then to the value that most of them need."""
-        written = {
-            (site.document.start, visit.before.start)
-            for site, _, visit in self.visits()
-            if visit.migration.node is not visit.before
-        }
-        needed = Counter(each for place, each in self._converter.renamings.items() if place[:2] in written)
-        uses = Counter(renaming.constant for renaming in needed.elements())
-        chosen = {renaming.constant: renaming for renaming, _ in reversed(needed.most_common())}
-        return {
-            renaming
-            for constant, renaming in chosen.items()
-            if uses[constant] == constant.uses and not (constant.is_exported or self._is_used_elsewhere(constant.name))
-        }
-
-    def _constant_edit(self, renaming: Renaming) -> Edit:
-        start, end = renaming.constant.span
-        old = self.reader.text[start:end]
-        if renaming.constant.value in old:
-            return Edit(start, end, old.replace(renaming.constant.value, renaming.value))
-        return Edit(start, end, self.reader.writer(Mapping()).write(Scalar(renaming.value), ""))
-
-    def text(self) -> str:
-        edits = [self._constant_edit(renaming) for renaming in self._converter.edited]
-        for site, rewrite in zip(self.sites, self._rewrites, strict=True):
-            edits += _edits(site, rewrite) if rewrite.text != site.document.text else ()
-        outermost: list[Edit] = []
-        for edit in sorted(edits, key=lambda edit: (edit.start, -edit.end)):
-            outermost += [edit] if not outermost or outermost[-1].end <= edit.start else []
-        text = apply_edits(self.reader.text, outermost)
-        if len(outermost) == len(edits):
-            return text
-        # An object inside an expression of another is edited once the outer one has been.
-        reader = type(self.reader)(text)
-        return CodeFile(self.engine, reader, self._prepare, self._is_used_elsewhere, self._converter.holds).text()
-
-    def findings(self, source: Source) -> list[Finding]:
-        findings = [finding for rewrite in self._rewrites for finding in rewrite.findings(source)]
-        if self._converter.edited:  # the lines of one object are then not the whole of its fix
+    def findings(self, source: Source, changes_more: bool = False) -> list[Finding]:
+        findings = [finding for _, rewrite in self.rewrites for finding in rewrite.findings(source)]
+        if self.changes_constants or changes_more:  # the lines of one object are then not the whole of its fix
             findings = [replace(finding, replacement=None) for finding in findings]
-        return list(dict.fromkeys(findings)) + [source.finding(remark) for remark in self._broken]
+        return list(dict.fromkeys(findings))
 
 
-def _edits(site: Site, rewrite: Rewrite) -> list[Edit]:
-    document = site.document
+def rewrite_code(
+    engine: Engine,
+    code: ParsedCode,
+    find: Callable[[ParsedCode], list[InlineManifest]],
+    is_used_elsewhere: Callable[[str], bool],
+    blockers: dict[str, Blocker],
+) -> CodeRewrite:
+    """`is_used_elsewhere` tells whether another file reads a constant. `blockers` are by apiVersion."""
+    manifests = find(code)
+    bodies = {inline.api_of(code, inline.document.root) for inline in manifests if is_body(inline.document.root)}
+    converter = Converter(code, blockers, bodies, set())
+    rewrites = [(inline, _rewrite(engine, converter, inline)) for inline in manifests]
+    if constants := _constants_to_change(code, rewrites, is_used_elsewhere):
+        rewrites = [(inline, _rewrite(engine, converter._replace(changed=constants), inline)) for inline in manifests]
+    edits = [_constant_edit(code, change) for change in constants] + [edit for r in rewrites for edit in _edits(*r)]
+    outermost: list[Edit] = []
+    for edit in sorted(edits, key=lambda edit: (edit.start, -edit.end)):
+        outermost += [edit] if not outermost or outermost[-1].end <= edit.start else []
+    text = apply_edits(code.text, outermost)
+    if len(outermost) < len(edits):  # an object inside an expression of another is edited once the outer one has been
+        text = rewrite_code(engine, type(code)(text), find, is_used_elsewhere, blockers).text
+    return CodeRewrite(code, rewrites, text, bool(constants))
+
+
+def _rewrite(engine: Engine, converter: Converter, inline: InlineManifest) -> Rewrite:
+    comments = directives_above(converter.code, inline.span[0])
+    header = YamlDocument("\n".join(comments)) if comments else None
+    return rewrite_document(engine, inline.document, inline.context, header, partial(converter.migrate, inline))
+
+
+def _constants_to_change(code: ParsedCode, rewrites: Rewrites, is_used: Callable[[str], bool]) -> set[ConstantChange]:
+    """A constant changes only if every use of it must, and then to the value that most of them need."""
+    needed = Counter(
+        ConstantChange(constant, value)
+        for inline, rewrite in rewrites
+        for visit in rewrite.visits
+        for key, constant in inline.constants(code, visit.before).items()
+        if (value := text_at(visit.migration.node, key) or constant.value) != constant.value
+    )
+    uses = Counter(change.constant for change in needed.elements())
+    chosen = {change.constant: change for change, _ in reversed(needed.most_common())}
+    return {chosen[each] for each in chosen if uses[each] == each.uses and not (each.is_exported or is_used(each.name))}
+
+
+def _constant_edit(code: ParsedCode, change: ConstantChange) -> Edit:
+    start, end = change.constant.span
+    if change.constant.value in (old := code.text[start:end]):
+        return Edit(start, end, old.replace(change.constant.value, change.value))
+    return Edit(start, end, code.writer(Mapping()).write(Scalar(change.value), ""))
+
+
+def _edits(inline: InlineManifest, rewrite: Rewrite) -> list[Edit]:
+    document = inline.document
+    if rewrite.text == document.text:
+        return []
     if isinstance(document, AssembledDocument):
         return document.edits(rewrite.root)
     lead = document.lead if isinstance(document, LiteralDocument) else 0

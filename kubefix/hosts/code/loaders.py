@@ -15,7 +15,7 @@ from kubefix.hosts.code.patterns import ANY, SEGMENT, Files, from_glob, shown
 from kubefix.hosts.kustomize.layout import NAMES
 from kubefix.hosts.scripts.classes import api_class
 from kubefix.tree.nodes import Mapping, Node, entries_of
-from kubefix.workspace.workspace import DISK
+from kubefix.workspace.workspace import Workspace
 
 _PROJECTS = ("Pulumi.yaml", "Pulumi.yml", "cdk8s.yaml")
 _OTHER_LANGUAGES = (".go", ".cs", ".fs", ".java")
@@ -80,11 +80,11 @@ def _fields(node: Node, above: tuple[str, ...] = ()) -> Iterator[tuple[str, ...]
         yield from (path, *_fields(entry.value, path))
 
 
-def script_loads(files: Files) -> Iterator[tuple[Path, Program]]:
+def script_loads(workspace: Workspace, files: Files) -> Iterator[tuple[Path, Program]]:
     projects = {path.parent for name in _PROJECTS for path in files.named(name)}
     for path in files.paths:
         is_other = path.name in _PROJECTS or (path.suffix in _OTHER_LANGUAGES and not projects.isdisjoint(path.parents))
-        text = DISK.text(path) if is_other or is_script(path) else ""
+        text = workspace.text(path) if is_other or is_script(path) else ""
         is_pulumi = (path.stem == "Pulumi" or "pulumi" in text or "Pulumi" in text) and _PULUMI.search(text)
         tool = "Pulumi" if is_pulumi else "cdk8s" if "cdk8s" in text and _CDK8S.search(text) else ""
         if tool:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import os
 import re
 from bisect import bisect_left
 from collections.abc import Iterable
 from itertools import takewhile
 from pathlib import Path
+
+from kubefix.workspace.workspace import absolute
 
 ANY, SEGMENT = "\1", "\2"  # stand for any text, and for any without a slash
 _WILDCARDS = re.compile(f"([{ANY}{SEGMENT}]+)")
@@ -35,7 +36,7 @@ class Files:
         return self._by_name.get(name, [])
 
     def fitting(self, pattern: Path) -> list[Path]:
-        parts = _WILDCARDS.split(os.path.realpath(str(pattern).replace("\0", "")))
+        parts = _WILDCARDS.split(str(absolute(str(pattern).replace("\0", ""))))
         pieces = (".*" if ANY in part else "[^/]*" if SEGMENT in part else re.escape(part) for part in parts)
         regex, paths = re.compile("".join(pieces)), self._sorted
         later = (paths[index] for index in range(bisect_left(paths, parts[0]), len(paths)))

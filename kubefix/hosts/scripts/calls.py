@@ -6,33 +6,37 @@ import re
 from collections.abc import Iterator
 
 from kubefix.catalog.apis import group_of, version_of
-from kubefix.hosts.code.conversion import Hold, is_lookup
-from kubefix.hosts.code.editing import CodeFile
-from kubefix.hosts.code.surroundings import Surroundings
+from kubefix.engine.engine import Engine
+from kubefix.hosts.code.conversion import Blocker, is_lookup
+from kubefix.hosts.code.editing import CodeRewrite
 from kubefix.hosts.scripts.classes import api_class
-from kubefix.syntax.text import Edit, apply_edits
+from kubefix.hosts.scripts.imports import Imports
+from kubefix.tree.nodes import text_at
 from kubefix.workspace.source import Source
 
 _STEP = "Change the call and the object together, by hand."
 
 
-def old_calls(file: CodeFile, source: Source, around: Surroundings, migrated: set[str]) -> dict[str, Hold]:
+def old_calls(
+    engine: Engine, file: CodeRewrite, source: Source, imports: Imports, migrated: set[str]
+) -> dict[str, Blocker]:
     """By apiVersion. `migrated` holds those whose client classes change in this file."""
-    holds, code = dict(_lookups(file)), _outside_objects(file)
-    for api_version in sorted(file.moved()):
+    blockers, code = dict(_lookups(file)), _outside_objects(file)
+    news = ((old, text_at(visit.migration.node, "apiVersion")) for _, old, visit in file.visits())
+    for api_version in sorted({old for old, new in news if new not in (old, None)}):
         if call := _call(code, api_version, with_class=api_version not in migrated):
             cause = f"Line {source.line_of(call.start())} calls the old API, which would get the new object."
-            holds[api_version] = Hold(cause, _STEP)
-        kinds = "|".join(kind for known, kind in file.engine.catalog.apis if known == api_version)
+            blockers[api_version] = Blocker(cause, _STEP)
+        kinds = "|".join(kind for known, kind in engine.catalog.apis if known == api_version)
         model = rf"{version_of(api_version).capitalize()}(?:{kinds})\b"
         if kinds and source.path.suffix != ".py" and (typed := re.search(rf"\b\w*{model}", code)):
             cause = f"Line {source.line_of(typed.start())} types an object as {typed[0]}, which has the old fields."
-            holds.setdefault(api_version, Hold(cause, "Change the type and the object together, by hand."))
-        for path, text in around.linked(source):
+            blockers.setdefault(api_version, Blocker(cause, "Change the type and the object together, by hand."))
+        for path, text in imports.linked(source):
             if _call(text, api_version, with_class=True):
                 cause = f"{path.as_posix()} calls the old API, which would get the new object."
-                holds.setdefault(api_version, Hold(cause, _STEP))
-    return holds
+                blockers.setdefault(api_version, Blocker(cause, _STEP))
+    return blockers
 
 
 def _call(text: str, api_version: str, with_class: bool) -> re.Match[str] | None:
@@ -42,19 +46,21 @@ def _call(text: str, api_version: str, with_class: bool) -> re.Match[str] | None
     return re.search(direct, text) or (re.search(version, text) if re.search(group, text) else None)
 
 
-def _outside_objects(file: CodeFile) -> str:
+def _outside_objects(file: CodeRewrite) -> str:
     """The file's text with its objects and comments blanked."""
-    edits: list[Edit] = []
-    for start, end in sorted([*(site.span for site in file.sites), *file.reader.comments]):
-        if not edits or edits[-1].end <= start:
-            edits.append(Edit(start, end, " " * (end - start)))
-    return apply_edits(file.reader.text, edits)
+    letters = list(file.code.text)
+    for start, end in (*(inline.span for inline, _ in file.rewrites), *file.code.comments):
+        letters[start:end] = " " * (end - start)
+    return "".join(letters)
 
 
-def _lookups(file: CodeFile) -> Iterator[tuple[str, Hold]]:
+def _lookups(file: CodeRewrite) -> Iterator[tuple[str, Blocker]]:
     """A dynamic client looks an API up by name, so the lookup and the bodies move together."""
     visits = list(file.visits())
     looked_up = {old for _, old, visit in visits if is_lookup(visit.before)}
     for _, old, visit in visits:
         if old in looked_up and visit.migration.is_left and visit.migration.route:
-            yield old, Hold("This file both looks the API up and builds objects for it, and one of them stays.", _STEP)
+            yield (
+                old,
+                Blocker("This file both looks the API up and builds objects for it, and one of them stays.", _STEP),
+            )

@@ -13,7 +13,7 @@ from kubefix.engine.routes import Route
 from kubefix.findings import TYPED_CLASS, Remark, Safety
 from kubefix.hosts.code.tables import table
 from kubefix.syntax.braces import Span
-from kubefix.syntax.code.reader import Reader
+from kubefix.syntax.code.parsed import ParsedCode
 
 _VERSION = r"v\d+(?:alpha|beta)\d+"
 _PULUMI = re.compile(rf"\b([a-z]+)\.({_VERSION})\.([A-Z]\w*?)(Patch|List)?(?=\s*(?:\(|\.get\())")
@@ -48,9 +48,9 @@ def _labels(api_version: str) -> tuple[str, str]:
     return label_of(api_version), group_of(api_version).removesuffix(".k8s.io").replace(".", "")
 
 
-def typed_classes(engine: Engine, reader: Reader) -> list[TypedClass]:
-    found = (each for each in _candidates(engine, reader.text) if not reader.is_comment(each.span[0]))
-    return [each for each in found if not reader.text.endswith("class ", 0, each.span[0])]
+def typed_classes(engine: Engine, code: ParsedCode) -> list[TypedClass]:
+    found = (each for each in _candidates(engine, code.text) if not code.is_comment(each.span[0]))
+    return [each for each in found if not code.text.endswith("class ", 0, each.span[0])]
 
 
 def _candidates(engine: Engine, text: str) -> Iterator[TypedClass]:
@@ -71,15 +71,15 @@ def _candidates(engine: Engine, text: str) -> Iterator[TypedClass]:
             yield TypedClass(match.span(), row["type"], known, row["successor"])
 
 
-def client_classes(engine: Engine, reader: Reader) -> Iterator[TypedClass]:
+def client_classes(engine: Engine, code: ParsedCode) -> Iterator[TypedClass]:
     """The JavaScript client's API classes, each for the kinds whose methods the file calls."""
-    for match in API_CLASS.finditer(reader.text):
-        is_import = re.search(r"\bimport\b[^;=()]*$", reader.text[max(0, match.start() - 500) : match.start()])
+    for match in API_CLASS.finditer(code.text):
+        is_import = re.search(r"\bimport\b[^;=()]*$", code.text[max(0, match.start() - 500) : match.start()])
         is_import = is_import if is_import and " from " not in is_import[0] else None
-        if is_import or reader.is_comment(match.start()):
+        if is_import or code.is_comment(match.start()):
             continue
         for api in built_in(engine, match[2], match[1]):
-            if re.search(rf"\.[a-z]+(?:Collection)?(?:Namespaced)?{api.kind}\w*\(", reader.text):
+            if re.search(rf"\.[a-z]+(?:Collection)?(?:Namespaced)?{api.kind}\w*\(", code.text):
                 yield TypedClass(match.span(), f"{match[0]} for {api.kind}", api, "{Group}{Version}Api")
 
 

@@ -3,40 +3,44 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from kubefix.engine.engine import Engine
-from kubefix.hosts.code.editing import CodeFile
-from kubefix.hosts.code.generated import point_to_source
+from kubefix.hosts.code.editing import rewrite_code
+from kubefix.hosts.code.inline import InlineManifest, enclosing_call, excusable, find_manifests, is_suspect
 from kubefix.hosts.code.loaders import pulumi_caveat
-from kubefix.hosts.code.sites import Site, enclosing_call, excusable, is_suspect
-from kubefix.hosts.code.surroundings import Surroundings
 from kubefix.hosts.scripts import classes
 from kubefix.hosts.scripts.calls import old_calls
+from kubefix.hosts.scripts.imports import Imports
 from kubefix.plan.model import Proposal, unreadable_remark
 from kubefix.plan.search.bindings import is_binding
-from kubefix.syntax.code.reader import Reader
+from kubefix.syntax.code.parsed import ParsedCode
 from kubefix.syntax.document import ParseError
 from kubefix.workspace.source import Source
 from kubefix.workspace.workspace import Workspace
 
 _OLD_VERSION = re.compile(r"[vV]\d+(?:[aA]lpha|[bB]eta)\d")
 _OLD_MODEL = re.compile(r"V\d+(?:alpha|beta)\d+[A-Z]")
+_COMPILED_FROM = {".js": ".ts", ".mjs": ".mts", ".cjs": ".cts", ".jsx": ".tsx"}
 _PULUMI_OBJECT = re.compile(r"\b(?:CustomResource|ConfigGroup)\s*$")
 
 
-def plan_script(around: Surroundings, engine: Engine, workspace: Workspace, files: tuple[Path, ...]) -> Proposal:
+def plan_script(imports: Imports, engine: Engine, workspace: Workspace, files: tuple[Path, ...]) -> Proposal:
     source = workspace.read(files[0])
     has_objects = ("apiVersion" in source.text or "api_version" in source.text) and "kind" in source.text
     if not (has_objects or _has_classes(source)) or is_binding(source):
         return Proposal()
     try:
-        reader = _language(source)(source.text)
+        code = _language(source)(source.text)
     except ParseError as error:
         is_reported = is_suspect(engine, source.text) or _has_classes(source)
         return Proposal([source.finding(unreadable_remark(str(error), error.position))] if is_reported else [])
-    return point_to_source(engine, source, _plan(engine, source, reader, around), around)
+    proposal, suffix = _plan(engine, source, code, imports), _COMPILED_FROM.get(source.path.suffix)
+    if suffix and workspace.is_file(origin := source.path.with_suffix(suffix)):
+        proposal.generated[source.path] = f"Fix {origin.as_posix()}, then generate it again."
+    return proposal
 
 
 def _is_python(source: Source) -> bool:
@@ -50,7 +54,7 @@ def _has_classes(source: Source) -> bool:
     return bool(has_hint or (is_kubernetes and _is_python(source) and _OLD_MODEL.search(text)))
 
 
-def _language(source: Source) -> type[Reader]:
+def _language(source: Source) -> type[ParsedCode]:
     if _is_python(source):
         from kubefix.syntax.code.python import Python
 
@@ -60,43 +64,40 @@ def _language(source: Source) -> type[Reader]:
     return TypeScript
 
 
-def _plan(engine: Engine, source: Source, reader: Reader, around: Surroundings) -> Proposal:
+def _plan(engine: Engine, source: Source, code: ParsedCode, imports: Imports) -> Proposal:
     def is_used_elsewhere(name: str) -> bool:
         """Python exports every name of a module."""
         imported = re.compile(
             rf"\b(?:import\b[^\n(]*(?:\([^)]*)?|{re.escape(source.path.stem)}\.)\b{re.escape(name)}\b"
         )
-        return _is_python(source) and any(imported.search(text) for _, text in around.linked(source))
+        return _is_python(source) and any(imported.search(text) for _, text in imports.linked(source))
 
-    typed = classes.typed_classes(engine, reader)
+    typed = classes.typed_classes(engine, code)
     if _is_python(source) and _OLD_MODEL.search(source.text):
-        from kubefix.hosts.scripts.client.migration import ClientMigration
+        from kubefix.hosts.scripts.client.migration import migrate_client, with_bodies
 
-        client = ClientMigration(engine, source, reader)
-        file = CodeFile(engine, reader, lambda r, s: client.prepare(r, _untyped(engine, r, s)), is_used_elsewhere)
-        outcome = client.finish(file, around)
+        rewrite = partial(
+            rewrite_code, engine, code, lambda c: with_bodies(engine, c, _untyped(engine, c)), is_used_elsewhere
+        )
+        proposal = migrate_client(engine, source, rewrite, imports)
     else:
-        typed += classes.client_classes(engine, reader)
-        file = CodeFile(engine, reader, partial(_untyped, engine), is_used_elsewhere)
-        file.hold(old_calls(file, source, around, set()))
-        outcome = Proposal(file.findings(source), source.change(file.text()))
-    for each in typed:
-        remarks = excusable(engine, reader, each.span[0], partial(classes.class_remark, each))
-        outcome.findings += map(source.finding, remarks)
-    return outcome
+        typed += classes.client_classes(engine, code)
+        rewrite = partial(rewrite_code, engine, code, partial(_untyped, engine), is_used_elsewhere)
+        file = rewrite({})
+        file = rewrite(blockers) if (blockers := old_calls(engine, file, source, imports, set())) else file
+        proposal = Proposal(file.findings(source), source.change(file.text))
+    remarks = [r for each in typed for r in excusable(engine, code, each.span[0], partial(classes.class_remark, each))]
+    proposal.findings += map(source.finding, (*find_manifests(engine, code)[1], *remarks))
+    return proposal
 
 
-def _untyped(engine: Engine, reader: Reader, sites: list[Site]) -> list[Site]:
+def _untyped(engine: Engine, code: ParsedCode) -> list[InlineManifest]:
     """The arguments of a typed class belong to its API, whatever they say. Pulumi keeps the other objects in state."""
-    ends = {each.span[1] for each in classes.typed_classes(engine, reader)}
-
-    def is_typed(site: Site) -> bool:
-        call = enclosing_call(reader.text, site.span[0])
-        return bool(call and call[1] in ends) or reader.text.find("(", *site.span) in ends
-
-    for site in sites if "pulumi" in reader.text else ():
-        call = enclosing_call(reader.text, site.span[0])
-        name = reader.text[slice(*call)] if call else ""
-        if _PULUMI_OBJECT.search(name) or _PULUMI_OBJECT.search(reader.text[slice(*site.span)].partition("(")[0]):
-            site.caveat = lambda _, route: pulumi_caveat(route)
-    return [site for site in sites if not (ends and is_typed(site))]
+    ends, found = {each.span[1] for each in classes.typed_classes(engine, code)}, []
+    for inline in find_manifests(engine, code)[0]:
+        call = enclosing_call(code.text, inline.span[0]) or (0, 0)
+        names = code.text[slice(*call)], code.text[slice(*inline.span)].partition("(")[0]
+        if call[1] not in ends and code.text.find("(", *inline.span) not in ends:
+            is_kept = "pulumi" in code.text and any(map(_PULUMI_OBJECT.search, names))
+            found.append(replace(inline, caveat=lambda _, route: pulumi_caveat(route)) if is_kept else inline)
+    return found

@@ -1,12 +1,10 @@
 """Terraform and OpenTofu configurations."""
 
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 
-from kubefix.hosts.code import is_script, is_terraform
+from kubefix.hosts.code import is_terraform
 from kubefix.hosts.code.projects import project_files, with_resources
-from kubefix.hosts.code.surroundings import Surroundings
 from kubefix.plan.consumers import Consumer
 from kubefix.plan.model import Host, Unit
 from kubefix.workspace.workspace import Workspace
@@ -17,15 +15,14 @@ def _claim(workspace: Workspace, files: list[Path]) -> Iterator[Unit]:
         from kubefix.hosts.terraform.configuration import connected
         from kubefix.hosts.terraform.planner import plan_terraform
 
-        propose = partial(plan_terraform, Surroundings(filter(is_script, files), workspace.found))
-        yield from (Unit(group, propose) for group in connected(own))
+        yield from (Unit(group, plan_terraform) for group in connected(workspace, own))
 
 
 def _loads(workspace: Workspace) -> Iterator[tuple[Path, Consumer]]:
     if any(map(is_terraform, (files := project_files(workspace)).paths)):
         from kubefix.hosts.terraform.loads import terraform_loads
 
-        yield from with_resources(workspace, terraform_loads(files))
+        yield from with_resources(workspace, terraform_loads(workspace, files))
 
 
 HOST = Host("terraform", _claim, _loads)

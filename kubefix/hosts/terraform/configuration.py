@@ -2,35 +2,24 @@
 
 from __future__ import annotations
 
-import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from kubefix.hosts.code import is_terraform
-from kubefix.syntax.braces import Span
-from kubefix.syntax.code.blocks import Block, TerraformReader
+from kubefix.syntax.code.blocks import HclBlock, TerraformCode
 from kubefix.syntax.document import ParseError
 from kubefix.workspace.source import Source, Unreadable
-from kubefix.workspace.workspace import DISK
+from kubefix.workspace.workspace import Workspace, absolute
 
 _LOCAL_SOURCE = re.compile(r'\bsource"?\s*[=:]\s*"(\.\.?/[^"\0]*)"')
-_REFERENCE = re.compile(r"\b(?:local|var|data\.[\w-]+)\.[\w-]+")
 _MOST_INSTANCES = 2000
 
 
-def folder_of(path: Path) -> Path:
-    return Path(os.path.realpath(path.parent))
-
-
-def _called(folder: Path, source: str) -> Path:
-    return Path(os.path.realpath(folder / source))
-
-
-def connected(paths: list[Path]) -> list[tuple[Path, ...]]:
+def connected(workspace: Workspace, paths: list[Path]) -> list[tuple[Path, ...]]:
     """The files, grouped so that a module is with those that call it."""
     leaders: dict[Path, Path] = {}
 
@@ -40,11 +29,11 @@ def connected(paths: list[Path]) -> list[tuple[Path, ...]]:
         return folder
 
     for path in paths:
-        for source in _LOCAL_SOURCE.findall(DISK.text(path)):
-            leaders[leader(_called(folder_of(path), source))] = leader(folder_of(path))
+        for source in _LOCAL_SOURCE.findall(workspace.text(path)):
+            leaders[leader(absolute(absolute(path.parent) / source))] = leader(absolute(path.parent))
     groups: dict[Path, list[Path]] = {}
     for path in paths:
-        groups.setdefault(leader(folder_of(path)), []).append(path)
+        groups.setdefault(leader(absolute(path.parent)), []).append(path)
     return [tuple(group) for group in groups.values()]
 
 
@@ -52,12 +41,12 @@ class File:
     def __init__(self, source: Source, text: str, is_editable: bool) -> None:
         """`text` may have edits that `source` lacks."""
         self.source, self.text, self.is_editable = source, text, is_editable
-        self.folder = folder_of(source.path)
+        self.folder = absolute(source.path.parent)
         self.is_json = source.path.suffix.lower() == ".json"
         self.error: ParseError | None = None
 
     @cached_property
-    def reader(self) -> TerraformReader | None:
+    def code(self) -> TerraformCode | None:
         try:
             if self.is_json:
                 from kubefix.syntax.code.tfjson import TerraformJson
@@ -73,16 +62,22 @@ class File:
     def has(self, *hints: str) -> bool:
         return any(hint in self.text for hint in hints)
 
-    def blocks(self, *hints: str) -> list[Block]:
+    def blocks(self, *hints: str) -> list[HclBlock]:
         """None are looked for in a file that lacks all of these words."""
-        return self.reader.blocks if self.has(*hints) and self.reader else []
+        return self.code.blocks if self.has(*hints) and self.code else []
+
+
+def read_only(workspace: Workspace, paths: Iterable[Path]) -> Iterator[File]:
+    for path in paths:
+        with suppress(Unreadable):
+            yield File(source := workspace.read(path), source.text, is_editable=False)
 
 
 class Item(NamedTuple):
     """A block, with the file that holds it."""
 
     file: File
-    block: Block
+    block: HclBlock
 
     @property
     def text(self) -> str:
@@ -96,28 +91,26 @@ class Instance(NamedTuple):
     calls: tuple[Item, ...]
     folder: Path
 
-    def address(self, block: Block) -> str:
+    def address(self, block: HclBlock) -> str:
         return ".".join((*(call.block.address for call in self.calls), block.address))
 
 
 class Configuration:
-    def __init__(self, files: list[File]) -> None:
-        self.files = files
+    def __init__(self, workspace: Workspace, files: list[File]) -> None:
+        self.workspace, self.files = workspace, files
         self._modules: dict[Path, list[File]] = {}
-        self._definitions: dict[Path, dict[str, tuple[File, Span]]] = {}
+
+    def edited(self, texts: dict[File, str]) -> Configuration:
+        files = [file if file not in texts else File(file.source, texts[file], True) for file in self.files]
+        return Configuration(self.workspace, files)
 
     def module(self, folder: Path) -> list[File]:
         """Its files that the run does not cover are read, and never changed."""
         if folder not in self._modules:
             files = self._modules[folder] = [file for file in self.files if file.folder == folder]
-            known = {file.source.path.name for file in files}
-            may_read = partial(DISK.reaches, folder)
-            with suppress(OSError):
-                for path in sorted(folder.iterdir()):
-                    if is_terraform(path) and path.name not in known and path.is_file() and may_read(path):
-                        with suppress(Unreadable):
-                            source = DISK.read(path)
-                            files.append(File(source, source.text, is_editable=False))
+            workspace, known = self.workspace, {file.source.path.name for file in files}
+            paths = (path for path in workspace.children(folder) if is_terraform(path) and path.name not in known)
+            files += read_only(workspace, (p for p in paths if workspace.is_file(p) and workspace.reaches(folder, p)))
         return self._modules[folder]
 
     def items(self, folder: Path, *hints: str) -> list[Item]:
@@ -128,13 +121,9 @@ class Configuration:
 
     def calls(self, folder: Path) -> Iterator[tuple[Item, Path]]:
         for item in self.items(folder, '"./', '"../'):
-            source = item.block.text("source")
-            if (
-                item.block.type == "module"
-                and source.startswith(("./", "../"))
-                and DISK.reaches(folder, folder / source)
-            ):
-                yield item, _called(folder, source)
+            source = item.block.text("source") if item.block.type == "module" else ""
+            if source.startswith(("./", "../")) and self.workspace.reaches(folder, folder / source):
+                yield item, absolute(folder / source)
 
     @cached_property
     def instances(self) -> list[Instance]:
@@ -151,22 +140,3 @@ class Configuration:
 
     def instances_of(self, folder: Path) -> list[Instance]:
         return [each for each in self.instances if each.folder == folder] or [Instance(folder, (), folder)]
-
-    def reach(self, item: Item) -> list[tuple[File, Span]]:
-        """A block, and the locals, variables and data sources that it reads, directly or not."""
-        found = [(item.file, item.block.span)]
-        for file, (start, end) in found:
-            for name in _REFERENCE.findall(file.text, start, end):
-                place = self._defined(item.file.folder).get(name)
-                found += [place] if place and place not in found else []
-        return found
-
-    def _defined(self, folder: Path) -> dict[str, tuple[File, Span]]:
-        if folder not in self._definitions:
-            places = self._definitions[folder] = {}
-            for file, block in self.items(folder, "locals", "apiVersion", "file("):
-                if block.type == "locals":
-                    places |= {f"local.{name}": (file, each.value) for name, each in block.attributes.items()}
-                elif block.type in ("variable", "data"):
-                    places[block.address.replace("variable.", "var.", 1)] = file, block.span
-        return self._definitions[folder]

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from kubefix.hosts.code.patterns import ANY, SEGMENT, from_glob
 from kubefix.hosts.terraform.configuration import Configuration, Instance, Item
+from kubefix.syntax.braces import Span
 
 _REFERENCE = re.compile(r"\b(?:(?:local|var|data\.[\w-]+)\.[\w-]+|module\.[\w-]+(?:\[[^\]]*\])?\.[\w-]+)")
 _LOOP = r"\bfor\s+(?:\w+\s*,\s*)?{0}\s*(?:,\s*\w+)?\s+in\s"
@@ -22,6 +23,7 @@ class Expression(NamedTuple):
     text: str
     item: Item  # the block that holds it
     instance: Instance
+    span: Span  # of the block or the argument that holds it
 
     def part(self, text: str) -> Expression:
         return self._replace(text=text.strip())
@@ -29,20 +31,20 @@ class Expression(NamedTuple):
     def attribute(self, name: str) -> list[Expression]:
         """An argument of its block, if that has it."""
         given = self.item.block.attributes.get(name)
-        return [self.part(_text(self.item, *given.value))] if given else []
+        return [self.part(_text(self.item, *given.value))._replace(span=given.value)] if given else []
 
 
 def whole(item: Item, instance: Instance) -> Expression:
-    return Expression(_text(item, *item.block.span), item, instance)
+    return Expression(_text(item, *item.block.span), item, instance, item.block.span)
 
 
 def _text(item: Item, start: int, end: int) -> str:
     """Without comments, and as HCL spells it."""
-    text, reader = item.file.text[start:end], item.file.reader
+    text, code = item.file.text[start:end], item.file.code
     if item.file.is_json:
         return text.replace('\\"', '"')
     marks = r"#.*|//.*|/\*[\s\S]*?\*/"
-    return re.sub(marks, lambda mark: "" if reader and reader.is_comment(start + mark.start()) else mark[0], text)
+    return re.sub(marks, lambda mark: "" if code and code.is_comment(start + mark.start()) else mark[0], text)
 
 
 def split(text: str, separators: str) -> list[str]:
@@ -69,20 +71,19 @@ def split(text: str, separators: str) -> list[str]:
 
 
 @dataclass
-class Evaluator:
+class Resolver:
     configuration: Configuration
-    _strings: dict[tuple[str, int, int, int], list[str]] = field(default_factory=dict)
+    _strings: dict[Expression, list[str]] = field(default_factory=dict)
     _depth: int = 0
 
     def reach(self, *starts: Expression) -> list[Expression]:
         """With all that they read, directly or not."""
         found = list(starts)
-        seen = set(map(_key, found))
+        seen = set(found)
         for each in found:
             for name in dict.fromkeys(_REFERENCE.findall(each.text)):
-                new = [other for other in self._defined(name, each.instance) if _key(other) not in seen]
-                seen.update(map(_key, new))
-                found += new
+                found += (new := [other for other in self._defined(name, each.instance) if other not in seen])
+                seen.update(new)
         return found
 
     def text_of(self, *starts: Expression) -> str:
@@ -108,18 +109,19 @@ class Evaluator:
         argument = {"local": first, "var": "default", "output": "value"}.get(space)
         for item in configuration.items(instance.folder, first):
             if item.block.address == wanted:
-                yield from Expression("", item, instance).attribute(argument) if argument else [whole(item, instance)]
+                yield from (
+                    Expression("", item, instance, (0, 0)).attribute(argument) if argument else [whole(item, instance)]
+                )
 
     def strings(self, expression: Expression) -> list[str]:
         """Each string that it may give or hold, with wildcards for what is unknown."""
-        key = _key(expression)
-        if key not in self._strings and self._depth < _MOST_DEPTH:
-            self._strings[key] = [ANY]  # for one that refers to itself
+        if expression not in self._strings and self._depth < _MOST_DEPTH:
+            self._strings[expression] = [ANY]  # for one that refers to itself
             self._depth += 1
             found = list(islice(self._evaluate(expression), _MOST_STRINGS + 1))
-            self._strings[key] = list(dict.fromkeys(found)) if len(found) <= _MOST_STRINGS else [ANY]
+            self._strings[expression] = list(dict.fromkeys(found)) if len(found) <= _MOST_STRINGS else [ANY]
             self._depth -= 1
-        return self._strings.get(key, [ANY])
+        return self._strings.get(expression, [ANY])
 
     def _all(self, expression: Expression, texts: list[str]) -> list[str]:
         return [string for text in texts if text.strip() for string in self.strings(expression.part(text))]
@@ -184,8 +186,3 @@ class Evaluator:
         found = [string for source in sources for string in self.strings(source)]
         # A root's variable may be set to something other than its default.
         return [*found, SEGMENT] if found and text.startswith("var.") and not instance.calls else found
-
-
-def _key(expression: Expression) -> tuple[str, int, int, int]:
-    calls = tuple(id(call.block) for call in expression.instance.calls)
-    return expression.text, id(expression.item.block), hash(calls), hash(expression.instance.root)

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 
 from kubefix.hosts.terraform.configuration import Configuration, File, Item
-from kubefix.hosts.terraform.ordering import Wait
+from kubefix.hosts.terraform.crd_order import CrdDependency
 from kubefix.hosts.terraform.state import KUBECTL_MANIFEST, KUBERNETES_MANIFEST
-from kubefix.syntax.code.blocks import Block
+from kubefix.syntax.code.blocks import HclBlock
 from kubefix.syntax.document import Unwritable
 from kubefix.syntax.text import Edit, apply_edits, indentation, line_start, newline_of, next_line
 
@@ -26,7 +26,7 @@ _TRAVERSAL = r"""(\[[^\]\n]*\])?((?:\.[\w*-]+|\[[^\]\n]*\])*)"""
 Edits = Iterator[tuple[File, Edit]]
 
 
-def converted(configuration: Configuration, waits: list[Wait]) -> dict[File, str]:
+def converted(configuration: Configuration, waits: list[CrdDependency]) -> dict[File, str]:
     """The new text of each file that changes. Raises `Unwritable`."""
     item = waits[0].item
     edits: dict[File, list[Edit]] = {}
@@ -55,7 +55,7 @@ def _resource(item: Item) -> Edits:
     yield file, Edit(last, last, ")")
 
 
-def _order(configuration: Configuration, wait: Wait) -> Edits:
+def _order(configuration: Configuration, wait: CrdDependency) -> Edits:
     """The dependency goes into the innermost module that holds both ends."""
     waiting, awaited = (*wait.instance.calls, wait.item), (*wait.installer.instance.calls, wait.installer.item)
     depth = next(index for index, pair in enumerate(zip(waiting, awaited, strict=False)) if pair[0] != pair[1])
@@ -73,17 +73,15 @@ def _order(configuration: Configuration, wait: Wait) -> Edits:
         if first is None or file.text[first.end()] == "]":
             yield file, Edit(start, end, f"[{address}]")
         else:
-            yield (
-                file,
-                Edit(first.end(), first.end(), f"{address}, " if first[1] is None else f"{address},\n{first[1]}"),
-            )
+            gap = " " if first[1] is None else f"\n{first[1]}"
+            yield file, Edit(first.end(), first.end(), f"{address},{gap}")
 
 
 def _mentions(text: str, address: str) -> bool:
     return re.search(rf"(?<![\w.-]){re.escape(address)}(?![\w-])", text) is not None
 
 
-def _appended(file: File, block: Block, lines: str, is_apart: bool = False) -> Edit:
+def _appended(file: File, block: HclBlock, lines: str, is_apart: bool = False) -> Edit:
     """Adds lines at the end of a block."""
     text, closing = file.text, block.span[1] - 1
     outer, start = indentation(text, block.span[0]), line_start(text, closing)
@@ -101,9 +99,9 @@ def _references(configuration: Configuration, item: Item) -> Edits:
     for file in configuration.module(item.file.folder):
         for match in pattern.finditer(file.text):
             place = f"{file.source.path.name}:{file.text.count(chr(10), 0, match.start()) + 1}"
-            if file.reader is None:
+            if file.code is None:
                 raise Unwritable(f"{place} refers to it, and does not parse")
-            if file.reader.is_comment(match.start()) or file.reader.is_string(match.start()):
+            if file.code.is_comment(match.start()) or file.code.is_string(match.start()):
                 continue
             holder, _, path = re.sub(r'\["([^"]*)"\]', r".\1", match[2]).removeprefix(".").partition(".")
             is_dependency = re.search(r"depends_on\s*=\s*\[[^=]*$", file.text[: match.start()]) and not match[2]
@@ -111,10 +109,8 @@ def _references(configuration: Configuration, item: Item) -> Edits:
                 raise Unwritable(f"{place} reads something of it that {KUBECTL_MANIFEST} lacks")
             attribute = "" if is_dependency else f".{_ATTRIBUTES[path]}"
             yield file, Edit(*match.span(), f"{KUBECTL_MANIFEST}.{item.block.labels[1]}{match[1] or ''}{attribute}")
-    if any(
-        each.block.labels[1] == item.block.labels[1]
-        for each in configuration.resources(item.file.folder, KUBECTL_MANIFEST)
-    ):
+    others = configuration.resources(item.file.folder, KUBECTL_MANIFEST)
+    if any(each.block.labels[1] == item.block.labels[1] for each in others):
         raise Unwritable(f"a {KUBECTL_MANIFEST} of that name exists already")
 
 
@@ -126,9 +122,7 @@ def _provider(configuration: Configuration, item: Item) -> Edits:
     entry = f'kubectl = {{\n  source = "{chosen}"\n}}'
     for folder in dict.fromkeys((item.file.folder, *roots)):
         settings = [each for each in configuration.items(folder, "terraform") if each.block.type == "terraform"]
-        lists = [
-            Item(f, inner) for f, block in settings for inner in block.blocks if inner.type == "required_providers"
-        ]
+        lists = [Item(f, inner) for f, block in settings for inner in block.inner("required_providers")]
         section = "required_providers {\n  " + entry.replace("\n", "\n  ") + "\n}"
         if any("kubectl" in each.block.attributes for each in lists):
             continue
@@ -143,7 +137,7 @@ def _provider(configuration: Configuration, item: Item) -> Edits:
 
 def _top(file: File) -> int:
     """Where a new first block goes: below the file's header, and above the comments of the old first one."""
-    first = file.reader.blocks[0].span[0] if file.reader and file.reader.blocks else 0
+    first = file.code.blocks[0].span[0] if file.code and file.code.blocks else 0
     blank = [match.start() for match in re.finditer(r"\n[ \t\r]*\n", file.text[:first])]
-    is_outside = blank and file.reader and not file.reader.is_comment(blank[-1])
+    is_outside = blank and file.code and not file.code.is_comment(blank[-1])
     return next_line(file.text, blank[-1] + 1) if is_outside else 0

@@ -14,11 +14,10 @@ from kubefix.hosts.code.loaders import reliance
 from kubefix.hosts.code.patterns import ANY, Files, from_glob, shown
 from kubefix.hosts.kustomize.layout import NAMES
 from kubefix.hosts.terraform import state
-from kubefix.hosts.terraform.configuration import Configuration, File, Item, connected
-from kubefix.hosts.terraform.expressions import Evaluator, Expression, split, whole
+from kubefix.hosts.terraform.configuration import Configuration, Item, connected, read_only
+from kubefix.hosts.terraform.expressions import Expression, Resolver, split, whole
 from kubefix.tree.nodes import Mapping
-from kubefix.workspace.source import Unreadable
-from kubefix.workspace.workspace import DISK
+from kubefix.workspace.workspace import Workspace
 
 _READS = re.compile(r"\b(?:file|templatefile|filebase64)\(")
 _HINTS = ("_manifest", state.KUSTOMIZATION_RESOURCE, "module", "output")
@@ -37,7 +36,7 @@ _SOURCES: dict[str, dict[str, tuple[str, ...]]] = {
 
 
 @dataclass(frozen=True, eq=False)
-class Resource:
+class TerraformConsumer:
     """Or a module or an output, from which one may be made."""
 
     address: str
@@ -65,42 +64,36 @@ class Resource:
         return Remark("", Safety.MANUAL, f"{self._lead} Terraform would destroy an object that leaves it.", step)
 
 
-def terraform_loads(files: Files) -> Iterator[tuple[Path, Resource]]:
-    for paths in connected(list(filter(is_terraform, files.paths))):
-        configuration = Configuration(list(_read(paths)))
+def terraform_loads(workspace: Workspace, files: Files) -> Iterator[tuple[Path, TerraformConsumer]]:
+    for paths in connected(workspace, list(filter(is_terraform, files.paths))):
+        configuration = Configuration(workspace, list(read_only(workspace, paths)))
         if not any(file.has("file(", "filebase64(", *_SOURCES) for file in configuration.files):
             continue
-        evaluator = Evaluator(configuration)
+        resolver = Resolver(configuration)
         for instance in configuration.instances:
             local = [call for call, _ in configuration.calls(instance.folder)]
             for item in configuration.items(instance.folder, *_HINTS):
                 leaves = item not in local if item.block.type == "module" else not instance.calls
                 if item.block.is_resource(*state.OBJECT_TYPES) or (item.block.type in ("module", "output") and leaves):
-                    yield from _loads(evaluator, whole(item, instance), files)
+                    yield from _loads(resolver, whole(item, instance), files)
 
 
-def _read(paths: tuple[Path, ...]) -> Iterator[File]:
-    for path in paths:
-        try:
-            source = DISK.read(path)
-        except Unreadable:
-            continue
-        yield File(source, source.text, is_editable=False)
-
-
-def _loads(evaluator: Evaluator, start: Expression, files: Files) -> Iterator[tuple[Path, Resource]]:
-    text, keys = evaluator.text_of(start), evaluator.text_of(*start.attribute("for_each"))
-    resource = Resource(start.instance.address(start.item.block), start.item, text, keys)
-    for expression in evaluator.reach(start):
-        for pattern in dict.fromkeys(_patterns(evaluator, expression)):
+def _loads(resolver: Resolver, start: Expression, files: Files) -> Iterator[tuple[Path, TerraformConsumer]]:
+    text, keys = resolver.text_of(start), resolver.text_of(*start.attribute("for_each"))
+    resource = TerraformConsumer(start.instance.address(start.item.block), start.item, text, keys)
+    for expression in resolver.reach(start):
+        for pattern in dict.fromkeys((*files_read(resolver, expression), *_data_sources(resolver, expression))):
             # A relative path starts from the root. A module whose caller is elsewhere is its own root.
             yield from ((path, resource) for path in files.fitting(expression.instance.root / pattern))
 
 
-def _patterns(evaluator: Evaluator, expression: Expression) -> Iterator[str]:
+def files_read(resolver: Resolver, expression: Expression) -> Iterator[str]:
     for call in _READS.finditer(expression.text):
-        yield from evaluator.strings(expression.part(split(expression.text[call.end() :], ",")[0]))
+        yield from resolver.strings(expression.part(split(expression.text[call.end() :], ",")[0]))
+
+
+def _data_sources(resolver: Resolver, expression: Expression) -> Iterator[str]:
     block = expression.item.block
     for name, endings in _SOURCES.get(block.labels[0], {}).items() if block.type == "data" and block.labels else ():
-        for path in (path for argument in expression.attribute(name) for path in evaluator.strings(argument)):
+        for path in (path for argument in expression.attribute(name) for path in resolver.strings(argument)):
             yield from (f"{from_glob(path) if name == 'pattern' else path}/{ending}" for ending in endings)

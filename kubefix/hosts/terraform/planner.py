@@ -5,155 +5,141 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 
 from kubefix.engine.engine import Engine, Role
 from kubefix.findings import UNSERVED, Finding, Remark, Safety
-from kubefix.hosts.code.editing import CodeFile
-from kubefix.hosts.code.generated import is_generated, point_to_source
-from kubefix.hosts.code.sites import Site, excusable, is_suspect
-from kubefix.hosts.code.surroundings import Surroundings
+from kubefix.hosts.code.editing import rewrite_code
+from kubefix.hosts.code.inline import InlineManifest, excusable, find_manifests, is_suspect
+from kubefix.hosts.code.patterns import shown
 from kubefix.hosts.terraform import state
-from kubefix.hosts.terraform.configuration import Configuration, File, Instance, Item
-from kubefix.hosts.terraform.contents import Contents
-from kubefix.hosts.terraform.expressions import Evaluator, whole
+from kubefix.hosts.terraform.configuration import Configuration, File, Item
+from kubefix.hosts.terraform.contents import applied
+from kubefix.hosts.terraform.crd_order import crd_dependencies, order_remarks
+from kubefix.hosts.terraform.expressions import Resolver, whole
 from kubefix.hosts.terraform.kubectl import converted
-from kubefix.hosts.terraform.ordering import Wait, order_remarks, waits
 from kubefix.hosts.terraform.typed import typed_remark
 from kubefix.plan.model import Proposal, unreadable, unreadable_remark
-from kubefix.syntax.code.reader import Reader
+from kubefix.syntax.code.parsed import ParsedCode
 from kubefix.syntax.document import ParseError, Unwritable
-from kubefix.workspace.source import Source, Unreadable
-from kubefix.workspace.workspace import Workspace
+from kubefix.workspace.source import Unreadable
+from kubefix.workspace.workspace import Workspace, absolute
 
 _HINTS = ("apiVersion", "kubernetes_", state.KUBECTL_MANIFEST)
 
 
-def plan_terraform(around: Surroundings, engine: Engine, workspace: Workspace, paths: tuple[Path, ...]) -> Proposal:
-    outcome, files = Proposal(), []
+def plan_terraform(engine: Engine, workspace: Workspace, paths: tuple[Path, ...]) -> Proposal:
+    proposal, files, texts = Proposal(), [], {}
     for path in paths:
         try:
-            source = workspace.read(path)
-            files.append(File(source, source.text, is_editable=path in around.named or not is_generated(source)))
+            files.append(File(source := workspace.read(path), source.text, is_editable=True))
         except Unreadable as error:
-            outcome.add(unreadable(path, str(error)))
-    contents = Contents(engine, Configuration(files))
-    findings: dict[Source, list[Finding]] = {file.source: [] for file in files}
-    texts = {file: _plan_file(contents, file, findings[file.source], around) for file in files if file.has(*_HINTS)}
-    ordering = _Ordering(contents.after(_edited(contents.configuration, texts)))
-    for file in files:
-        findings[file.source] += ordering.settle(file)
-    for file in ordering.contents.configuration.files:
-        planned = Proposal(findings[file.source], file.source.change(file.text) if file.is_editable else [])
-        outcome.add(point_to_source(engine, file.source, planned, around))
-    return outcome
+            proposal.add(unreadable(path, str(error)))
+    configuration = Configuration(workspace, files)
+    for file in (file for file in files if file.has(*_HINTS)):
+        texts[file], findings = _plan_file(engine, configuration, file)
+        proposal.findings += findings
+    configuration = _tidied(configuration, texts)
+    for file, block in (Item(f, b) for f in files for b in f.blocks(*state.MANIFEST_TYPES)):
+        configuration, remarks = _ordered(engine, configuration, file, block.address)
+        proposal.findings += (file.source.finding(replace(remark, position=block.span[0])) for remark in remarks)
+    proposal.changes += (change for file in configuration.files for change in file.source.change(file.text))
+    for path in (path for path in paths if path.name in ("cdk.tf.json", "cdk.tf") or "cdktf.out" in path.parts):
+        projects = (workspace.text(folder / "cdktf.json") for folder in path.parents)
+        app = re.search(r'"app"\s*:[^,]*?([\w./-]+\.(?:ts|js|py|go))"', next(filter(None, projects), ""))
+        where = f"{app[1]} or what it imports" if app else "the cdktf app"
+        proposal.generated[path] = f"Fix {where}, then run `cdktf synth` again."
+    return proposal
 
 
-def _edited(configuration: Configuration, texts: dict[File, str]) -> Configuration:
-    def edit(file: File) -> File:
-        if texts.get(file, file.text) == file.text or file.reader is None:
-            return file
-        return File(file.source, file.reader.tidied(texts[file]), file.is_editable)
-
-    return Configuration([edit(file) for file in configuration.files])
+def _tidied(configuration: Configuration, texts: dict[File, str]) -> Configuration:
+    return configuration.edited({f: f.code.tidied(text) for f, text in texts.items() if text != f.text and f.code})
 
 
-def _plan_file(contents: Contents, file: File, findings: list[Finding], around: Surroundings) -> str:
-    """Adds the file's findings, and returns its new text."""
-    engine, configuration, source = contents.engine, contents.configuration, file.source
-    if file.reader is None:
-        if file.error and is_suspect(engine, file.text):
-            findings.append(source.finding(unreadable_remark(str(file.error), file.error.position)))
-        return file.text
+def _plan_file(engine: Engine, configuration: Configuration, file: File) -> tuple[str, list[Finding]]:
+    if file.code is None:
+        error = file.error if is_suspect(engine, file.text) else None
+        return file.text, [file.source.finding(unreadable_remark(str(error), error.position))] if error else []
 
     def is_used_elsewhere(name: str) -> bool:
         others = (other for other in configuration.module(file.folder) if other is not file)
         return any(re.search(rf"\b{re.escape(name)}\b", other.text) for other in others)
 
-    code = CodeFile(engine, file.reader, partial(_in_resources, contents, file), is_used_elsewhere)
-    findings += code.findings(source)
-    for item in (Item(file, block) for block in file.reader.blocks):
-        typed = excusable(engine, file.reader, item.block.span[0], partial(typed_remark, configuration, item))
-        findings += map(source.finding, (*typed, *_read_from_files(contents, item, around)))
-    return code.text()
+    rewrite = rewrite_code(engine, file.code, partial(_manifests, engine, configuration, file), is_used_elsewhere, {})
+    remarks = list(find_manifests(engine, file.code)[1])
+    for item in (Item(file, block) for block in file.code.blocks):
+        remarks += excusable(engine, file.code, item.block.span[0], partial(typed_remark, configuration, item))
+        remarks += _read_from_files(engine, configuration, item)
+    return rewrite.text, [*rewrite.findings(file.source), *map(file.source.finding, remarks)]
 
 
-def _in_resources(contents: Contents, file: File, reader: Reader, sites: list[Site]) -> list[Site]:
-    """Tells each site which resource it ends up in."""
-    if reader is not file.reader:  # the file has been edited since
-        edited = File(file.source, reader.text, file.is_editable)
-        files = [edited if each is file else each for each in contents.configuration.files]
-        contents, file = contents.after(Configuration(files)), edited
-    configuration = contents.configuration
-    instance = configuration.instances_of(file.folder)[0]
-    for block in file.blocks(*_HINTS):
-        for site in (site for site in sites if site.is_in(block.span)):
-            site.context = replace(site.context, address=instance.address(block))
-    for item in configuration.items(file.folder, "module", "output") if sites else ():
-        if item.block.type in ("module", "output"):
-            user = instance.address(item.block) if item.block.type == "module" else "a caller"
-            spans = [span for holder, span in configuration.reach(item) if holder is file]
-            for site in (site for site in sites if any(map(site.is_in, spans))):
-                site.caveat = partial(state.module_caveat, user)
-    for item in configuration.resources(file.folder, *state.MANIFEST_TYPES):
-        spans = [span for holder, span in configuration.reach(item) if holder is file]
-        for site in (site for site in sites if any(map(site.is_in, spans))):
-            is_due = any(wait.has_crd is not True for wait in waits(contents, item))
-            address, ignored = instance.address(item.block), frozenset([UNSERVED] if is_due else [])
-            site.context = replace(site.context, address=address, ignored=ignored)
-            if "metadata" in reader.text[slice(*site.span)]:
-                site.context = replace(site.context, role=Role.OBJECT)
-            if state.is_replaced(item.text, keys := _for_each(configuration, item, instance)):
-                site.caveat = partial(state.replacement_caveat, address, item.block, for_each=keys)
-    return sites
+def _manifests(engine: Engine, configuration: Configuration, original: File, code: ParsedCode) -> list[InlineManifest]:
+    """Each with the resource that it ends up in."""
+    index = configuration.files.index(original)
+    configuration = configuration if code is original.code else configuration.edited({original: code.text})
+    file, resolver = configuration.files[index], Resolver(configuration)
+    manifests, instances = list(find_manifests(engine, code)[0]), configuration.instances_of(file.folder)
+    items = configuration.items(file.folder, *_HINTS, "module", "output") if manifests else []
+    # A resource says more about an object than a module or an output does.
+    for item in sorted(items, key=lambda item: item.block.is_resource(*state.MANIFEST_TYPES)):
+        block, address = item.block, instances[0].address(item.block)
+        is_resource, leaves = block.is_resource(*state.MANIFEST_TYPES), block.type in ("module", "output")
+        starts = [whole(item, instance) for instance in instances]
+        spans = [e.span for e in (resolver.reach(*starts) if is_resource or leaves else starts) if e.item.file is file]
+        for index, inline in enumerate(manifests if spans else ()):
+            if not any(map(inline.is_in, spans)):
+                continue
+            context, caveat = inline.context, inline.caveat
+            context = replace(context, address=address) if is_resource or inline.is_in(block.span) else context
+            if leaves:
+                caveat = partial(state.module_caveat, address if block.type == "module" else "a caller")
+            elif is_resource:
+                if any(each.has_crd is not True for each in crd_dependencies(engine, configuration, item)):
+                    context = replace(context, ignored=frozenset([UNSERVED]))
+                if "metadata" in code.text[slice(*inline.span)]:
+                    context = replace(context, role=Role.OBJECT)
+                if state.is_replaced(item.text, keys := resolver.text_of(*starts[0].attribute("for_each"))):
+                    caveat = partial(state.replacement_caveat, address, block, for_each=keys)
+            manifests[index] = replace(inline, context=context, caveat=caveat)
+    return manifests
 
 
-def _for_each(configuration: Configuration, item: Item, instance: Instance) -> str:
-    return Evaluator(configuration).text_of(*whole(item, instance).attribute("for_each"))
-
-
-def _read_from_files(contents: Contents, item: Item, around: Surroundings) -> Iterator[Remark]:
+def _read_from_files(engine: Engine, configuration: Configuration, item: Item) -> Iterator[Remark]:
     """For the manifest files that the run does not cover."""
     if not item.block.is_resource(*state.MANIFEST_TYPES) or not state.is_replaced(item.text, ""):
         return
-    address = contents.configuration.instances_of(item.file.folder)[0].address(item.block)
-    for api_version, kind, node, path in contents.applied(item):
-        route = contents.engine.router.route(api_version, kind) if path else None
-        if route and route.destination and (item.file.folder / path).resolve() not in around.files:
-            caveat = state.replacement_caveat(address, item.block, node, route)
-            message = f"{path} is on {api_version}. {caveat.message}"
+    instance = configuration.instances_of(item.file.folder)[0]
+    for api_version, kind, node, path in applied(engine, configuration, whole(item, instance)):
+        if (
+            path
+            and (route := engine.router.route(api_version, kind))
+            and route.destination
+            and path not in _covered(configuration.workspace)
+        ):
+            caveat = state.replacement_caveat(instance.address(item.block), item.block, node, route)
+            message = f"{shown(path)} is on {api_version}. {caveat.message}"
             yield Remark(route.remark.rule, Safety.NOTE, message, caveat.next_step, item.block.span[0], subject=kind)
 
 
-class _Ordering:
-    """Works on the configuration as the fixes so far have left it."""
+@lru_cache(maxsize=1)
+def _covered(workspace: Workspace) -> set[Path]:
+    return set(map(absolute, workspace.found.files))
 
-    def __init__(self, contents: Contents) -> None:
-        self.engine, self.contents = contents.engine, contents
 
-    def settle(self, original: File) -> Iterator[Finding]:
-        for block in original.blocks(*state.MANIFEST_TYPES):
-            found = self._waits(original, block.address) if block.is_resource(*state.MANIFEST_TYPES) else []
-            if not found:
-                continue
-            for remark in list(order_remarks(self.engine, found[0])):
-                settled = self._fixed(remark, found) if remark.safety is Safety.UNSAFE else remark
-                yield original.source.finding(replace(settled, position=block.span[0]))
-
-    def _waits(self, original: File, address: str) -> list[Wait]:
-        items = self.contents.configuration.resources(original.folder, *state.MANIFEST_TYPES)
-        item = next((i for i in items if i.file.source is original.source and i.block.address == address), None)
-        return waits(self.contents, item) if item else []
-
-    def _fixed(self, remark: Remark, found: list[Wait]) -> Remark:
-        try:
-            edited = _edited(self.contents.configuration, converted(self.contents.configuration, found))
-        except (Unwritable, ParseError) as error:
-            return replace(
-                remark, safety=Safety.MANUAL, message=f"{remark.message} kubefix cannot convert it: {error}."
-            )
-        if not self.engine.accepts(remark):
-            return remark
-        self.contents = self.contents.after(edited)
-        return replace(remark, fixed=True)
+def _ordered(
+    engine: Engine, configuration: Configuration, file: File, address: str
+) -> tuple[Configuration, list[Remark]]:
+    """Makes a resource wait for its CRD, in the configuration as the fixes so far have left it."""
+    items = configuration.resources(file.folder, *state.MANIFEST_TYPES)
+    item = next((each for each in items if each.file.source is file.source and each.block.address == address), None)
+    found = list(crd_dependencies(engine, configuration, item)) if item else []
+    remarks = list(order_remarks(engine, found[0])) if found else []
+    if not remarks or (remark := remarks[0]).safety is not Safety.UNSAFE:
+        return configuration, remarks
+    try:
+        edited = _tidied(configuration, converted(configuration, found))
+    except (Unwritable, ParseError) as error:
+        message = f"{remark.message} kubefix cannot convert it: {error}."
+        return configuration, [replace(remark, safety=Safety.MANUAL, message=message)]
+    return (edited, [replace(remark, fixed=True)]) if engine.accepts(remark) else (configuration, remarks)

@@ -8,7 +8,7 @@ import shlex
 from kubefix.catalog.apis import group_of
 from kubefix.engine.routes import Route
 from kubefix.findings import Remark, Safety
-from kubefix.syntax.code.blocks import Block
+from kubefix.syntax.code.blocks import HclBlock
 from kubefix.tree.nodes import Mapping, text_at
 
 KUBERNETES_MANIFEST, KUBECTL_MANIFEST = "kubernetes_manifest", "kubectl_manifest"
@@ -40,22 +40,22 @@ def import_id(resource_type: str, api_version: str, kind: str, node: Mapping) ->
     )
 
 
-def _instance(block: Block, address: str, key: str) -> str:
+def _instance(block: HclBlock, address: str, key: str) -> str:
     """Without a key, `state rm` would forget the resource's other objects too."""
     return f"{address}[{key}]" if block.attributes.keys() & {"count", "for_each"} else address
 
 
-def removal(block: Block, address: str, key: str = "KEY") -> str:
+def removal(block: HclBlock, address: str, key: str = "KEY") -> str:
     return shlex.join(("terraform", "state", "rm", _instance(block, address, key)))
 
 
-def state_steps(block: Block, old: str, new: str, identifier: str, keys: tuple[str, str] = ("KEY", "KEY")) -> str:
+def state_steps(block: HclBlock, old: str, new: str, identifier: str, keys: tuple[str, str] = ("KEY", "KEY")) -> str:
     adopt = shlex.join(("terraform", "import", _instance(block, new, keys[1]), identifier))
     each = " for each instance" if _instance(block, new, keys[1]).endswith("KEY]") else ""
     return f"If it is in state, run `{removal(block, old, keys[0])}` and then `{adopt}`{each} before you plan."
 
 
-def _keys(block: Block, node: Mapping, route: Route, for_each: str) -> tuple[str, str]:
+def _keys(block: HclBlock, node: Mapping, route: Route, for_each: str) -> tuple[str, str]:
     """The object's key in for_each, before and after."""
     names = (route.source, text_at(node, "kind") or route.kind), (route.destination, route.kind)
     if block.is_resource(KUSTOMIZATION_RESOURCE):
@@ -74,7 +74,7 @@ def _link(api_version: str, kind: str, node: Mapping) -> str:
     return "/".join(("/apis", api_version, *(f"namespaces/{each}" for each in namespace), plural, name))
 
 
-def replacement_caveat(address: str, block: Block, node: Mapping, route: Route, for_each: str = "") -> Remark:
+def replacement_caveat(address: str, block: HclBlock, node: Mapping, route: Route, for_each: str = "") -> Remark:
     identifier = import_id(block.labels[0], route.destination, route.kind, node)
     # Only that provider's older IDs hold the version.
     if block.is_resource(KUSTOMIZATION_RESOURCE) and group_of(route.source) == group_of(route.destination):

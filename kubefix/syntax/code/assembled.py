@@ -9,7 +9,7 @@ from copy import copy
 from typing import TYPE_CHECKING, NamedTuple
 
 from kubefix.syntax.braces import Span
-from kubefix.syntax.code.reader import Binding
+from kubefix.syntax.code.parsed import Binding
 from kubefix.syntax.document import Unwritable
 from kubefix.syntax.text import Edit, apply_edits, indentation
 from kubefix.tree.nodes import Collection, Entry, Mapping, Node, Opaque, Scalar, Sequence, entries_of, same
@@ -29,7 +29,7 @@ class Part(NamedTuple):
 
 
 Changes = list[tuple[Edit, Node]]  # each literal that changes, and what it must then hold
-FindPart = Callable[["Python", Opaque], Part | None]
+FindPart = Callable[[Opaque], Part | None]
 
 
 class AssembledDocument:
@@ -47,18 +47,18 @@ class AssembledDocument:
             self.root = self.root.with_entries((*self.root.entries, *added))
 
     def _inlined(self, node: Node) -> Node:
-        if isinstance(node, Opaque) and len(self.parts) < _MOST_PARTS and (part := self._find(self.file, node)):
+        if isinstance(node, Opaque) and len(self.parts) < _MOST_PARTS and (part := self._find(node)):
             self.parts[part.node] = node, part
             node = part.node
         if isinstance(node, Collection):
             return node.with_entries(entry.with_value(self._inlined(entry.value)) for entry in node.entries)
         return node
 
-    def gathered(self, node: Node, is_wanted: Callable[[Part], bool]) -> Node:
-        """Another expression of the same file, with its parts in place."""
+    def gathered(self, node: Node) -> Node:
+        """Another expression of the same file, with the parts in place that only it uses."""
 
-        def find(file: Python, expression: Opaque) -> Part | None:
-            return part if (part := self._find(file, expression)) and is_wanted(part) else None
+        def find(expression: Opaque) -> Part | None:
+            return part if (part := self._find(expression)) and not part.is_shared else None
 
         return AssembledDocument(self.file, node, {}, find).root
 
@@ -124,7 +124,7 @@ class AssembledDocument:
         result.root, result.text = root, apply_edits(self.text, (edit for edit, _ in changes))
         for edit, node in changes:
             literal = type(self.file)(edit.text, 0)
-            if not same(literal.read(literal.expression), node):
+            if not same(literal.read(literal.expression()), node):
                 raise Unwritable("the edited text does not read back as the converted object")
             if len(literal.comments) < sum(edit.start <= start < edit.end for start, _ in self.file.comments):
                 raise Unwritable("the edit would lose a comment")

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate
 
-from kubefix.syntax.code.reader import Reader
-from kubefix.syntax.code.stencil import MARK, STAND_IN, Line, Stencil
-from kubefix.syntax.code.strings import Fill, Quoted
+from kubefix.syntax.code.parsed import ParsedCode
+from kubefix.syntax.code.string_template import MARK, STAND_IN, Line, StringTemplate
+from kubefix.syntax.code.strings import Effect, Quoted
 from kubefix.syntax.document import ParseError, Unwritable
 from kubefix.syntax.text import column
 from kubefix.syntax.yaml.document import YamlDocument, document_spans
@@ -28,23 +28,23 @@ def holds_manifest(text: str, quoted: Quoted) -> bool:
     return all(key.search(value) for key in _KEYS)
 
 
-def embedded_documents(file: Reader, quoted: Quoted) -> Iterator[EmbeddedDocument]:
+def embedded_documents(file: ParsedCode, quoted: Quoted) -> Iterator[EmbeddedDocument]:
     """Raises `ParseError` on reaching a document that is broken."""
-    stencil = Stencil(file.text, quoted)
-    text = "".join(line.text for line in stencil.lines)
-    starts = list(accumulate((len(line.text) for line in stencil.lines), initial=0))
+    template = StringTemplate(file.text, quoted)
+    text = "".join(line.text for line in template.lines)
+    starts = list(accumulate((len(line.text) for line in template.lines), initial=0))
     for index, (start, end) in enumerate(document_spans(text)):
-        lines = stencil.lines[bisect_right(starts, start) - 1 : bisect_right(starts, end - 1)]
-        yield EmbeddedDocument(type(file), stencil, lines, index)
+        lines = template.lines[bisect_right(starts, start) - 1 : bisect_right(starts, end - 1)]
+        yield EmbeddedDocument(type(file), template, lines, index)
 
 
 class EmbeddedDocument:
     """Its nodes have offsets into the evaluated text, which `locate` takes back to the source."""
 
-    def __init__(self, language: type[Reader], stencil: Stencil, lines: list[Line], index: int) -> None:
-        self._language, self._stencil, self._lines, self._index = language, stencil, lines, index
+    def __init__(self, language: type[ParsedCode], template: StringTemplate, lines: list[Line], index: int) -> None:
+        self._language, self._template, self._lines, self._index = language, template, lines, index
         self.start, self._end = lines[0].source[0], lines[-1].source[1]
-        self.text = stencil.source[self.start : self._end]
+        self.text = template.source[self.start : self._end]
         self._offsets = [offset for line in lines for offset in line.offsets]
         try:
             self._yaml = YamlDocument("".join(line.text for line in lines))
@@ -54,23 +54,23 @@ class EmbeddedDocument:
         for _, entry in self._entries:
             start, end = entry.value.start, entry.value.end
             if isinstance(entry.value, Scalar) and STAND_IN.search(self._yaml.text, start, end):
-                entry.value = Opaque(stencil.as_written(self._yaml.text[start:end]), start, end)
+                entry.value = Opaque(template.as_written(self._yaml.text[start:end]), start, end)
 
     @property
     def comments(self) -> list[str]:
-        return [self._stencil.as_written(comment) for comment in self._yaml.comments]
+        return [self._template.as_written(comment) for comment in self._yaml.comments]
 
     def locate(self, position: int) -> int:
         """The offset into `text` for a node's."""
         return self._offsets[max(0, min(position, len(self._offsets) - 1))] - self.start
 
     def rewritten(self, root: Node) -> EmbeddedDocument:
-        stencil, (start, end) = self._stencil, self._stencil.quoted.span
+        template, (start, end) = self._template, self._template.quoted.span
         if self._yaml.parsed.as_written and len(self._regions) > 1 and _grows(self.root, root):
             raise Unwritable("a field is given in several branches of a condition")
-        text = stencil.spelled(self._lines, self._yaml.rewritten(root).text)
-        before, after = stencil.quoted.escaping.frame
-        literal = stencil.source[start : self.start] + text + stencil.source[self._end : end]
+        text = template.spelled(self._lines, self._yaml.rewritten(root).text)
+        before, after = template.quoted.escaping.frame
+        literal = template.source[start : self.start] + text + template.source[self._end : end]
         string = self._language(before + literal + after, 0)
         quoted = next((each for each in string.strings if each.span == (len(before), len(before + literal))), None)
         documents = list(embedded_documents(string, quoted)) if quoted else []
@@ -98,10 +98,10 @@ class EmbeddedDocument:
         """Each offset at which the text enters or leaves a branch of the template."""
         regions: list[tuple[int, Region]] = [(-1, ())]
         for match in STAND_IN.finditer(self._yaml.text):
-            fill, around = self._stencil.hole(match[0]).fill, regions[-1][1]
-            branch = () if fill is Fill.CLOSE else (f"{len(regions)}",)
-            if fill in (Fill.OPEN, Fill.ELSE, Fill.CLOSE):
-                regions.append((match.start(), (around if fill is Fill.OPEN else around[:-1]) + branch))
+            effect, around = self._template.interpolation(match[0]).effect, regions[-1][1]
+            branch = () if effect is Effect.CLOSE else (f"{len(regions)}",)
+            if effect in (Effect.OPEN, Effect.ELSE, Effect.CLOSE):
+                regions.append((match.start(), (around if effect is Effect.OPEN else around[:-1]) + branch))
         return regions
 
     def _region(self, position: int) -> Region:
@@ -120,36 +120,31 @@ class EmbeddedDocument:
     def optional(self) -> list[set[Entry]]:
         """The entries of each branch of the template."""
         branches: dict[Region, set[Entry]] = {}
-        if len(self._regions) > 1:
-            for _, entry in self._entries:
-                if (region := self._region(entry.start)) != self._region(self._first_key):
-                    branches.setdefault(region, set()).add(entry)
+        kind = self.root.entry("kind") if isinstance(self.root, Mapping) else None
+        for _, entry in self._entries:
+            if (region := self._region(entry.start)) != self._region((kind or self.root).start):
+                branches.setdefault(region, set()).add(entry)
         return list(branches.values())
-
-    @property
-    def _first_key(self) -> int:
-        entry = self.root.entry("kind") if isinstance(self.root, Mapping) else None
-        return entry.start if entry else self.root.start
 
     def _gaps(self) -> Iterator[tuple[int, int]]:
         """The offset and the indentation of each line that an expression fills in."""
         position = 0
         for line in self._lines:
-            fills = {self._stencil.hole(each).fill for each in STAND_IN.findall(line.text)}
-            if MARK in line.text and fills & {Fill.VALUE, Fill.POSITIONAL} and position > self.root.start:
+            fills = {self._template.interpolation(each).effect for each in STAND_IN.findall(line.text)}
+            if MARK in line.text and fills & {Effect.VALUE, Effect.POSITIONAL} and position > self.root.start:
                 yield position, line.indent
             position += len(line.text)
 
     def _continuation(self) -> list[tuple[int, int]]:
         """A string to which code adds more text ends in a gap."""
-        is_last = self._lines[-1] is self._stencil.lines[-1]
-        is_continued = re.compile(r"\s*\+").match(self._stencil.source, self._stencil.quoted.span[1])
+        is_last = self._lines[-1] is self._template.lines[-1]
+        is_continued = re.compile(r"\s*\+").match(self._template.source, self._template.quoted.span[1])
         return [(len(self._yaml.text), 0)] if is_last and is_continued else []
 
     def _hosts(self) -> list[str]:
         """The line that each filled-in line continues."""
         above = (self._yaml.text[:position].rstrip().rpartition("\n")[2] for position, _ in self._gaps())
-        return [self._stencil.as_written(line) for line in above]
+        return [self._template.as_written(line) for line in above]
 
     @property
     def open_ended(self) -> set[Node]:

@@ -10,27 +10,23 @@ from tree_sitter import Node as Raw
 
 from kubefix.syntax.braces import Look
 from kubefix.syntax.code.alignment import realigned
-from kubefix.syntax.code.blocks import Attribute, Block, TerraformReader
-from kubefix.syntax.code.reader import Binding, Member
-from kubefix.syntax.code.sitter import SitterReader, parts
-from kubefix.syntax.code.strings import Escaping, Fill, Hole, Quoted, backslashed
+from kubefix.syntax.code.blocks import HEREDOC, QUOTED, Attribute, HclBlock, TerraformCode
+from kubefix.syntax.code.parsed import Binding, Member
+from kubefix.syntax.code.strings import Effect, Escaping, Interpolation, Quoted
+from kubefix.syntax.code.treesitter import TreeSitterCode, parts
 from kubefix.syntax.code.writer import CodeWriter
 from kubefix.syntax.text import line_start, next_line
-from kubefix.tree.nodes import Collection, Mapping, Node, Scalar, Sequence, Value
+from kubefix.tree.nodes import Collection, Mapping, Node, Sequence, text_at
 
-HEREDOC = Escaping((("${", "$${"), ("%{", "%%{")))
-QUOTED = Escaping(backslashed('"').spellings + HEREDOC.spellings, has_backslashes=True)
 _WRAPPERS = {"expression", "collection_value", "literal_value", "template_expr"}
 _STRINGS = {"string_lit", "quoted_template", "heredoc_template"}
-_WORDS: dict[str, Value] = {"true": True, "false": False, "null": None}
-_NUMBER = re.compile(r"-?\d{1,20}(\.\d+)?")
-_FILLS = {
-    "template_interpolation": Fill.VALUE,
-    "template_if_intro": Fill.OPEN,
-    "template_for_start": Fill.OPEN,
-    "template_else_intro": Fill.ELSE,
-    "template_if_end": Fill.CLOSE,
-    "template_for_end": Fill.CLOSE,
+_EFFECTS = {
+    "template_interpolation": Effect.VALUE,
+    "template_if_intro": Effect.OPEN,
+    "template_for_start": Effect.OPEN,
+    "template_else_intro": Effect.ELSE,
+    "template_if_end": Effect.CLOSE,
+    "template_for_end": Effect.CLOSE,
 }
 
 
@@ -55,7 +51,7 @@ class HclWriter(CodeWriter):
         return look._replace(notation="")
 
 
-class Hcl(SitterReader, TerraformReader):
+class Hcl(TreeSitterCode, TerraformCode):
     around_expression = ("x =", "\n")
     grammars = (tree_sitter_hcl.language,)
 
@@ -72,22 +68,22 @@ class Hcl(SitterReader, TerraformReader):
     def notice(self, node: Raw) -> None:
         if node.type == "object":
             self.mappings[self.span(node)] = node
-        elif node.type in _STRINGS:
-            self.strings.append(self._quoted(node))
+        elif node.type in _STRINGS and (quoted := self.quoted(node)):
+            self.strings.append(quoted)
         elif node.type == "variable_expr" and self.source(node) == "local" and node.next_sibling:
             self.uses.setdefault("local" + self.source(node.next_sibling), []).append(self.span(node)[0])
 
-    def _blocks(self, around: Raw) -> Iterator[Block]:
-        for raw in _in_body(around, "block"):
+    def _blocks(self, around: Raw) -> Iterator[HclBlock]:
+        for raw in _children(around, "block"):
             names = [self.source(part).strip('"') for part in parts(raw) if part.type in ("identifier", "string_lit")]
             attributes = {}
-            for name, value in map(parts, _in_body(raw, "attribute")):
-                text = getattr(self.scalar(self.unwrapped(value)), "value", None)
-                attribute = Attribute(self.span(name), self.span(value), text if isinstance(text, str) else None)
-                attributes[self.source(name)] = attribute
+            for name, value in map(parts, _children(raw, "attribute")):
+                attributes[self.source(name)] = Attribute(
+                    self.span(name), self.span(value), text_at(self.scalar(value))
+                )
                 if names == ["locals"]:
-                    self.bindings.append(Binding(f"local.{self.source(name)}", (0, len(self.text)), value))
-            yield Block(names[0], tuple(names[1:]), self.span(raw), attributes, tuple(self._blocks(raw)))
+                    self.bind(Binding(f"local.{self.source(name)}", (0, len(self.text)), value))
+            yield HclBlock(names[0], tuple(names[1:]), self.span(raw), attributes, tuple(self._blocks(raw)))
 
     def unwrapped(self, raw: Raw) -> Raw:
         while raw.type in _WRAPPERS and len(inner := parts(raw)) == 1:
@@ -95,49 +91,39 @@ class Hcl(SitterReader, TerraformReader):
         return raw
 
     def fields(self, raw: Raw) -> Iterable[Member] | None:
-        return (
-            (self._field(part) for part in parts(raw) if part.type == "object_elem") if raw.type == "object" else None
-        )
+        return map(self._field, _children(raw, "object_elem")) if raw.type == "object" else None
 
     def _field(self, raw: Raw) -> Member:
         key, value = parts(raw)
-        name: object = self.source(key)
-        if not re.fullmatch(r"[\w-]+", str(name)):
-            name = getattr(self.scalar(self.unwrapped(key)), "value", None)
-        if not isinstance(name, str):
+        name = self.source(key) if re.fullmatch(r"[\w-]+", self.source(key)) else text_at(self.scalar(key))
+        if name is None:
             return Member.spread(self.span(raw))
         return Member(name, self.span(raw), self.span(key)[1], self.span(value)[0], value)
 
     def items(self, raw: Raw) -> Iterable[Member] | None:
-        if raw.type != "tuple":
-            return None
-        return (Member.item(self.span(part), part) for part in parts(raw) if part.type == "expression")
+        return (Member.item(self.span(n), n) for n in _children(raw, "expression")) if raw.type == "tuple" else None
 
-    def scalar(self, raw: Raw) -> Node | None:
-        source = self.source(raw)
-        if raw.type in ("string_lit", "quoted_template"):
-            quoted = self._quoted(raw)
-            return None if quoted.holes else Scalar(quoted.value(self.text), *quoted.span)
-        if source in _WORDS:
-            return Scalar(_WORDS[source], *self.span(raw))
-        number = _NUMBER.fullmatch(source)
-        return Scalar((float if number[1] else int)(source), *self.span(raw)) if number else None
-
-    def _quoted(self, raw: Raw) -> Quoted:
+    def quoted(self, raw: Raw) -> Quoted | None:
         start, end = self.span(raw)
         if raw.type == "heredoc_template":
             body = next_line(self.text, start), line_start(self.text, end - 1)
-            return Quoted.of(self.text, (start, end), body, HEREDOC, self._holes(raw))
-        return Quoted.of(self.text, (start, end), (start + 1, end - 1), QUOTED, self._holes(raw))
+            return Quoted.of(self.text, (start, end), body, HEREDOC, self._interpolations(raw))
+        return (
+            Quoted.of(self.text, (start, end), (start + 1, end - 1), QUOTED, self._interpolations(raw))
+            if raw.type in _STRINGS
+            else None
+        )
 
-    def _holes(self, raw: Raw) -> Iterator[Hole]:
+    def _interpolations(self, raw: Raw) -> Iterator[Interpolation]:
         for child in raw.children:
-            if child.type in _FILLS:
+            if child.type in _EFFECTS:
                 start, end = self.span(child)
-                yield Hole(end - len(self.text[start:end].lstrip()), end, _FILLS[child.type])
+                yield Interpolation(end - len(self.text[start:end].lstrip()), end, _EFFECTS[child.type])
             else:
-                yield from self._holes(child)
+                yield from self._interpolations(child)
 
 
-def _in_body(around: Raw, kind: str) -> list[Raw]:
-    return [child for body in around.children if body.type == "body" for child in body.children if child.type == kind]
+def _children(around: Raw, kind: str) -> list[Raw]:
+    """Those in a block's body too."""
+    inner = (node for child in around.children for node in (child.children if child.type == "body" else [child]))
+    return [node for node in inner if node.type == kind]

@@ -6,42 +6,31 @@ import keyword
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from typing import ClassVar
 
 import libcst as cst
 from libcst.metadata import MetadataWrapper, PositionProvider
 
 from kubefix.syntax.braces import Span
 from kubefix.syntax.code.names import MODEL_CLASS, camel_case
+from kubefix.syntax.code.parsed import Binding, Member, ParsedCode
 from kubefix.syntax.code.python_strings import joined, quoted_part
 from kubefix.syntax.code.python_writer import CAMEL_KEYWORDS, DICT, KEYWORDS, PythonWriter
-from kubefix.syntax.code.reader import Binding, Member, Reader
-from kubefix.syntax.code.strings import Hole, Quoted
+from kubefix.syntax.code.strings import Interpolation, Quoted
 from kubefix.syntax.document import ParseError
-from kubefix.tree.nodes import Node, Scalar, Value
+from kubefix.tree.nodes import Node, text_at
 
-_WORDS: dict[str, Value] = {"True": True, "False": False, "None": None}
-_NUMBER = re.compile(r"-?\d[\d_]{0,20}(\.\d+)?")
 _UNPARSABLE = re.compile("[\0\ud800-\udfff]")
 _BRACKET = re.compile(r"[\[\](){}]")
 _MAX_BRACKETS = 200  # Python's own limit. Far deeper nesting would overflow the parser's stack.
-_SCOPES = (cst.FunctionDef, cst.Lambda, cst.Module)
 _STRINGS = (cst.SimpleString, cst.FormattedString, cst.ConcatenatedString)
 _UNPACKING = (cst.Element, cst.StarredElement, cst.Tuple, cst.List)
 
 
-class _Parents(cst.CSTVisitor):
-    def __init__(self) -> None:
-        self.of: dict[cst.CSTNode, cst.CSTNode] = {}
-        self._open: list[cst.CSTNode] = []
-
-    def on_visit(self, node: cst.CSTNode) -> bool:
-        if self._open:
-            self.of[node] = self._open[-1]
-        self._open.append(node)
-        return True
-
-    def on_leave(self, original_node: cst.CSTNode) -> None:
-        self._open.pop()
+def _with_parents(node: cst.CSTNode) -> Iterator[tuple[cst.CSTNode, cst.CSTNode]]:
+    for child in node.children:
+        yield child, node
+        yield from _with_parents(child)
 
 
 def last_name(raw: cst.CSTNode) -> str:
@@ -50,15 +39,15 @@ def last_name(raw: cst.CSTNode) -> str:
     return raw.attr.value if isinstance(raw, cst.Attribute) else raw.value if isinstance(raw, cst.Name) else ""
 
 
-class Python(Reader):
+class Python(ParsedCode):
     around_expression = ("(", "\n)")
+    words: ClassVar = {"True": True, "False": False, "None": None}
 
     def parse(self, view: str) -> None:
         self._line_starts = [0, *(match.end() for match in re.finditer(r"\r\n?|\n", view))]
         module = self._module(view)
         self._positions = MetadataWrapper(module, unsafe_skip_copy=True).resolve(PositionProvider)
-        module.visit(parents := _Parents())
-        self.parents = parents.of  # of every node, in the order of the text
+        self.parents = dict(_with_parents(module))  # of every node, in the order of the text
         for node, parent in self.parents.items():
             if isinstance(node, cst.Comment):
                 self.comments.append(self.span(node))
@@ -66,7 +55,7 @@ class Python(Reader):
                 self.mappings[self.span(node)] = node
             elif isinstance(node, cst.Name):
                 self._name(node, parent)
-            elif isinstance(node, _STRINGS) and self._is_data(parent) and (quoted := self._quoted(node)):
+            elif self._is_data(parent) and (quoted := self.quoted(node)):
                 self.strings.append(quoted)
 
     def _module(self, view: str) -> cst.Module:
@@ -85,9 +74,7 @@ class Python(Reader):
 
     def _is_data(self, parent: cst.CSTNode) -> bool:
         """Whether a string here is neither a docstring nor part of a longer one."""
-        return bool(self.shift and isinstance(parent, cst.Expr)) or not isinstance(
-            parent, cst.Expr | cst.ConcatenatedString
-        )
+        return bool(self.shift) if isinstance(parent, cst.Expr) else not isinstance(parent, cst.ConcatenatedString)
 
     def writer(self, root: Node) -> PythonWriter:
         return PythonWriter(self, root, {span[0]: self._opening(raw) for span, raw in self.mappings.items()})
@@ -113,9 +100,7 @@ class Python(Reader):
         """The span with its round brackets."""
         return (self.span(raw.lpar[0])[0], self.span(raw.rpar[-1])[1]) if raw.lpar else self.span(raw)
 
-    @property
     def expression(self) -> cst.CSTNode:
-        """The outermost one, where the text is a single expression."""
         return next(node.value for node in self.parents if isinstance(node, cst.Expr))
 
     def assigned(self, target: Span) -> cst.CSTNode | None:
@@ -142,12 +127,10 @@ class Python(Reader):
         value: cst.CSTNode | None = parent if isinstance(parent, cst.Param) else None
         if isinstance(parent, cst.AssignTarget | cst.AnnAssign):
             value = getattr(self.parents[parent] if isinstance(parent, cst.AssignTarget) else parent, "value", None)
-        scope = self.enclosing(node, *_SCOPES, cst.ClassDef)
-        is_global = isinstance(scope, cst.Module) or isinstance(parent, cst.NameItem) or scope is None
-        span = (0, len(self.text)) if is_global or scope is None else self.span(scope)
+        scope = self.enclosing(node, cst.FunctionDef, cst.Lambda, cst.ClassDef)
+        span = (0, len(self.text)) if scope is None or isinstance(parent, cst.NameItem) else self.span(scope)
         # A class attribute is read through the class too, where this cannot see it.
-        binding = Binding(node.value, span, value, is_exported=isinstance(scope, cst.ClassDef))
-        self.bindings.append(binding)
+        self.bind(Binding(node.value, span, value, is_exported=isinstance(scope, cst.ClassDef)))
 
     def fields(self, raw: cst.CSTNode) -> Iterable[Member] | None:
         if isinstance(raw, cst.Dict):
@@ -166,8 +149,8 @@ class Python(Reader):
         start, end = self._outer(raw.value)
         if not isinstance(raw, cst.DictElement):
             return Member.spread((self.text.rindex("**", 0, start), end))
-        key, (key_start, key_end) = getattr(self.scalar(raw.key), "value", None), self._outer(raw.key)
-        if not isinstance(key, str):
+        key, (key_start, key_end) = text_at(self.scalar(raw.key)), self._outer(raw.key)
+        if key is None:
             return Member.spread((key_start, end))
         return Member(key, (key_start, end), key_end, start, raw.value)
 
@@ -189,23 +172,15 @@ class Python(Reader):
             return Member.spread((self.text.rindex("*", 0, start), end))
         return Member.item((start, end), raw.value)
 
-    def scalar(self, raw: cst.CSTNode) -> Node | None:
-        if isinstance(raw, _STRINGS):
-            quoted = self._quoted(raw)
-            return Scalar(quoted.value(self.text), *quoted.span) if quoted and not quoted.holes else None
-        if isinstance(raw, cst.Name) and raw.value in _WORDS:
-            return Scalar(_WORDS[raw.value], *self.span(raw))
-        number = _NUMBER.fullmatch(self.source(raw))
-        return Scalar((float if number[1] else int)(number[0]), *self.span(raw)) if number else None
-
-    def _quoted(self, raw: cst.CSTNode) -> Quoted | None:
-        """None for bytes."""
-        parts = [quoted_part(self.text, self.span(part), self._holes(part)) for part in _parts(raw)]
+    def quoted(self, raw: cst.CSTNode) -> Quoted | None:
+        if not isinstance(raw, _STRINGS):
+            return None
+        parts = [quoted_part(self.text, self.span(part), self._interpolations(part)) for part in _parts(raw)]
         return replace(joined([part for part in parts if part]), span=self.span(raw)) if all(parts) else None
 
-    def _holes(self, raw: cst.CSTNode) -> list[Hole]:
+    def _interpolations(self, raw: cst.CSTNode) -> list[Interpolation]:
         parts = raw.parts if isinstance(raw, cst.FormattedString) else ()
-        return [Hole(*self.span(part)) for part in parts if isinstance(part, cst.FormattedStringExpression)]
+        return [Interpolation(*self.span(part)) for part in parts if isinstance(part, cst.FormattedStringExpression)]
 
 
 def _is_positional(argument: cst.Arg) -> bool:

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from kubefix.syntax.braces import Span
-from kubefix.syntax.code.strings import Escape, Escaping, Fill, Hole, Quoted, backslashed
+from kubefix.syntax.code.strings import Effect, Escape, Escaping, Interpolation, Quoted, backslashed
 
 _OPENING = re.compile(r"""([A-Za-z]*)('''|\"\"\"|['"])""")
 _BRACES = (("{", "{{"), ("}", "}}"))
@@ -14,12 +14,12 @@ _FORMAT_FIELD = re.compile(r"\{\{|\}\}|(\{[^{}\n]*\})")
 _ANY_FIELD = re.compile(
     r"(\{\{.*?\}\}|\{%-?\s*(\w+).*?%\}|\$?\{\w[\w.\[\]]*(?:![rs])?\}|%\(\w+\)[sdr]|%[sdr](?![A-Za-z0-9]))"
 )
-_FILLS = {"if": Fill.OPEN, "for": Fill.OPEN, "else": Fill.ELSE, "elif": Fill.ELSE}
-_FILLS |= {"endif": Fill.CLOSE, "endfor": Fill.CLOSE}
+_EFFECTS = {"if": Effect.OPEN, "for": Effect.OPEN, "else": Effect.ELSE, "elif": Effect.ELSE}
+_EFFECTS |= {"endif": Effect.CLOSE, "endfor": Effect.CLOSE}
 
 
-def quoted_part(text: str, span: Span, holes: list[Hole]) -> Quoted | None:
-    """One literal, with its holes if it is an f-string. None for bytes."""
+def quoted_part(text: str, span: Span, interpolations: list[Interpolation]) -> Quoted | None:
+    """One literal, with its interpolations if it is an f-string. None for bytes."""
     opening = _OPENING.match(text, span[0])
     if opening is None or "b" in opening[1].lower():
         return None
@@ -31,14 +31,14 @@ def quoted_part(text: str, span: Span, holes: list[Hole]) -> Quoted | None:
         escaping = escaping._replace(spellings=escaping.spellings + _BRACES, frame=("", ".format()" * is_formatted))
     if "f" not in prefix and "apiVersion" in text[body[0] : body[1]]:
         fields = (_FORMAT_FIELD if is_formatted else _ANY_FIELD).finditer(text, *body)
-        holes = [Hole(*field.span(), _fill(field)) for field in fields if field[1]]
-    return Quoted.of(text, span, body, escaping, holes)
+        interpolations = [Interpolation(*field.span(), _effect(field)) for field in fields if field[1]]
+    return Quoted.of(text, span, body, escaping, interpolations)
 
 
-def _fill(field: re.Match[str]) -> Fill:
+def _effect(field: re.Match[str]) -> Effect:
     if re.fullmatch(r"%\w|\{(?:[!:].*)?\}", field[0]):
-        return Fill.POSITIONAL
-    return _FILLS.get(field.groups()[-1], Fill.VALUE)
+        return Effect.POSITIONAL
+    return _EFFECTS.get(field.groups()[-1], Effect.VALUE)
 
 
 def joined(parts: list[Quoted]) -> Quoted:
@@ -48,6 +48,6 @@ def joined(parts: list[Quoted]) -> Quoted:
         (parts[0].span[0], parts[-1].span[1]),
         (parts[0].body[0], parts[-1].body[1]),
         parts[0].escaping,
-        tuple(hole for part in parts for hole in part.holes),
+        tuple(interpolation for part in parts for interpolation in part.interpolations),
         tuple(sorted([*seams, *(escape for part in parts for escape in part.escapes)])),
     )

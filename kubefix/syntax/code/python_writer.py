@@ -6,7 +6,7 @@ import keyword
 
 from kubefix.syntax.braces import Look
 from kubefix.syntax.code.names import snake_case
-from kubefix.syntax.code.reader import Reader
+from kubefix.syntax.code.parsed import ParsedCode
 from kubefix.syntax.code.writer import CodeWriter
 from kubefix.syntax.document import Unwritable
 from kubefix.tree.nodes import SPREAD, Collection, Entry, Mapping, Node, Value
@@ -21,9 +21,9 @@ def _is_name(key: str | None) -> bool:
 class PythonWriter(CodeWriter):
     plain_look = Look(False, "", " ", ",", False, "", ": ")
 
-    def __init__(self, reader: Reader, root: Node, openings: dict[int, tuple[str, int]]) -> None:
+    def __init__(self, code: ParsedCode, root: Node, openings: dict[int, tuple[str, int]]) -> None:
         """`openings` has the notation of each mapping and where its fields start, by where the mapping does."""
-        super().__init__(reader, root)
+        super().__init__(code, root)
         self._openings = openings
 
     def write(self, node: Node, indent: str, look: Look | None = None, replaced: str = "") -> str:

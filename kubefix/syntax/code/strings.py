@@ -1,4 +1,4 @@
-"""String literals: their escapes, and the holes that expressions fill."""
+"""String literals: their escapes, and the interpolations that expressions fill."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ _BACKSLASH = r"\\(?:x(\w\w)|u\{(\w+)\}|u(\w{4})|U(\w{8})|(\r?\n)|(.))"
 _LETTERS = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "v": "\v", "0": "\0"}
 
 
-class Fill(Enum):
+class Effect(Enum):
     VALUE = auto()
     POSITIONAL = auto()  # as in `%s`: its value depends on how many stand before it
     OPEN = auto()  # a condition or a loop
@@ -24,10 +24,10 @@ class Fill(Enum):
     CLOSE = auto()
 
 
-class Hole(NamedTuple):
+class Interpolation(NamedTuple):
     start: int
     end: int
-    fill: Fill = Fill.VALUE
+    effect: Effect = Effect.VALUE
 
 
 class Escape(NamedTuple):
@@ -46,10 +46,10 @@ class Escaping(NamedTuple):
     keeps_unknown: bool = False  # a backslash before any other letter stays
     frame: tuple[str, str] = ("", "")  # code around the string that is part of its kind
 
-    def escapes(self, text: str, body: Span, holes: Iterable[Hole] = ()) -> Iterator[Escape]:
+    def escapes(self, text: str, body: Span, interpolations: Iterable[Interpolation] = ()) -> Iterator[Escape]:
         meanings = {"\r\n": "\n"} | {spelled: meant for meant, spelled in self.spellings}
         pattern = re.compile("|".join([*map(re.escape, meanings), *[_BACKSLASH] * self.has_backslashes]))
-        edges = [body[0], *(edge for hole in holes for edge in hole[:2]), body[1]]
+        edges = [body[0], *(edge for interpolation in interpolations for edge in interpolation[:2]), body[1]]
         for start, end in zip(edges[::2], edges[1::2], strict=True):
             for match in pattern.finditer(text, start, end):
                 value = meanings[match[0]] if match[0] in meanings else self._unescaped(match)
@@ -88,16 +88,18 @@ class Quoted:
     span: Span
     body: Span
     escaping: Escaping
-    holes: tuple[Hole, ...]
+    interpolations: tuple[Interpolation, ...]
     escapes: tuple[Escape, ...]
 
     @classmethod
-    def of(cls, text: str, span: Span, body: Span, escaping: Escaping, holes: Iterable[Hole] = ()) -> Quoted:
-        holes = tuple(holes)
-        return cls(span, body, escaping, holes, tuple(escaping.escapes(text, body, holes)))
+    def of(
+        cls, text: str, span: Span, body: Span, escaping: Escaping, interpolations: Iterable[Interpolation] = ()
+    ) -> Quoted:
+        interpolations = tuple(interpolations)
+        return cls(span, body, escaping, interpolations, tuple(escaping.escapes(text, body, interpolations)))
 
     def value(self, text: str) -> str:
-        """What it evaluates to, with each hole as it is written."""
+        """What it evaluates to, with each interpolation as it is written."""
         parts, position = [], self.body[0]
         for escape in self.escapes:
             parts += [text[position : escape.start], escape.value]

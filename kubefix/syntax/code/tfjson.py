@@ -6,20 +6,19 @@ import re
 from collections.abc import Iterable, Iterator
 
 from kubefix.syntax.braces import BraceWriter, Span
-from kubefix.syntax.code.blocks import Attribute, Block, TerraformReader
-from kubefix.syntax.code.reader import Member
-from kubefix.syntax.code.strings import Escaping, Fill, Hole, Quoted, backslashed
+from kubefix.syntax.code.blocks import QUOTED, Attribute, HclBlock, TerraformCode
+from kubefix.syntax.code.parsed import Member
+from kubefix.syntax.code.strings import Effect, Interpolation, Quoted
 from kubefix.syntax.yaml.parse import Parsed
 from kubefix.tree.nodes import Collection, Entry, Mapping, Node, Scalar, Sequence, text_at
 
-_ESCAPING = Escaping((*backslashed('"').spellings, ("${", "$${"), ("%{", "%%{")), has_backslashes=True)
 _TEMPLATE = re.compile(r"\$\$\{|%%\{|(\$\{|%\{~?\s*(\w+))")
-_FILLS = {"if": Fill.OPEN, "for": Fill.OPEN, "else": Fill.ELSE, "endif": Fill.CLOSE, "endfor": Fill.CLOSE}
+_EFFECTS = {"if": Effect.OPEN, "for": Effect.OPEN, "else": Effect.ELSE, "endif": Effect.CLOSE, "endfor": Effect.CLOSE}
 _LABELS = {"resource": 2, "data": 2, "module": 1, "provider": 1, "output": 1, "variable": 1}
 _COMMENT = "//"
 
 
-class TerraformJson(TerraformReader):
+class TerraformJson(TerraformCode):
     around_expression = ("", "")
 
     def parse(self, view: str) -> None:
@@ -31,9 +30,8 @@ class TerraformJson(TerraformReader):
                 self.mappings[node.start, node.end] = node
             if isinstance(node, Collection):
                 pending += (entry.value for entry in reversed(node.entries))
-            elif view.startswith('"', node.start):
-                body = node.start + 1, node.end - 1
-                self.strings.append(Quoted.of(view, (node.start, node.end), body, _ESCAPING, _holes(view, body)))
+            elif quoted := self.quoted(node):
+                self.strings.append(quoted)
         self.blocks = [block for entry in _fields(root) for block in _blocks(str(entry.key), (), entry)]
 
     def span(self, raw: Node) -> Span:
@@ -45,8 +43,14 @@ class TerraformJson(TerraformReader):
     def items(self, raw: Node) -> Iterable[Member] | None:
         return map(_member, raw.entries) if isinstance(raw, Sequence) else None
 
-    def scalar(self, raw: Node) -> Node | None:
-        is_template = isinstance(raw, Scalar) and any(_holes(self.text, (raw.start, raw.end)))
+    def quoted(self, raw: Node) -> Quoted | None:
+        body, is_string = (raw.start + 1, raw.end - 1), self.text.startswith('"', raw.start)
+        return (
+            Quoted.of(self.text, self.span(raw), body, QUOTED, _interpolations(self.text, body)) if is_string else None
+        )
+
+    def scalar(self, raw: Node) -> Scalar | None:
+        is_template = isinstance(raw, Scalar) and any(_interpolations(self.text, (raw.start, raw.end)))
         return raw if isinstance(raw, Scalar) and not is_template else None
 
     def writer(self, root: Node) -> BraceWriter:
@@ -57,7 +61,7 @@ def _member(entry: Entry) -> Member:
     return Member(entry.key, (entry.start, entry.end), entry.key_end, entry.value_start, entry.value)
 
 
-def _holes(text: str, body: Span) -> Iterator[Hole]:
+def _interpolations(text: str, body: Span) -> Iterator[Interpolation]:
     position = body[0]
     while match := _TEMPLATE.search(text, position, body[1]):
         position, depth = match.end(), int(bool(match[1]))
@@ -65,7 +69,7 @@ def _holes(text: str, body: Span) -> Iterator[Hole]:
             depth += {"{": 1, "}": -1}.get(text[position], 0)
             position += 1
         if match[1]:
-            yield Hole(match.start(), position, _FILLS.get(match[2], Fill.VALUE))
+            yield Interpolation(match.start(), position, _EFFECTS.get(match[2], Effect.VALUE))
 
 
 def _fields(node: Node) -> list[Entry]:
@@ -75,16 +79,13 @@ def _fields(node: Node) -> list[Entry]:
     return [entry for entry in node.entries if entry.key != _COMMENT] if isinstance(node, Mapping) else []
 
 
-def _blocks(kind: str, labels: tuple[str, ...], entry: Entry) -> Iterator[Block]:
+def _blocks(kind: str, labels: tuple[str, ...], entry: Entry) -> Iterator[HclBlock]:
     fields = _fields(entry.value)
     if len(labels) < _LABELS.get(kind, 0):
         for field in fields:
             yield from _blocks(kind, (*labels, str(field.key)), field)
     else:
         attributes = {
-            str(field.key): Attribute(
-                (field.start, field.key_end), (field.value_start, field.end), text_at(field.value)
-            )
-            for field in fields
+            str(f.key): Attribute((f.start, f.key_end), (f.value_start, f.end), text_at(f.value)) for f in fields
         }
-        yield Block(kind, labels, (entry.start, entry.end), attributes)
+        yield HclBlock(kind, labels, (entry.start, entry.end), attributes)

@@ -9,15 +9,13 @@ import tree_sitter_typescript
 from tree_sitter import Node as Raw
 
 from kubefix.syntax.braces import Look, Span
-from kubefix.syntax.code.reader import Binding, Member
-from kubefix.syntax.code.sitter import SitterReader, parts
-from kubefix.syntax.code.strings import Escaping, Hole, Quoted, backslashed
+from kubefix.syntax.code.parsed import Binding, Member
+from kubefix.syntax.code.strings import Escaping, Interpolation, Quoted, backslashed
+from kubefix.syntax.code.treesitter import TreeSitterCode, parts
 from kubefix.syntax.code.writer import CodeWriter
-from kubefix.tree.nodes import Node, Scalar, Value
+from kubefix.tree.nodes import Node, text_at
 
 _WRAPPERS = {"parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression"}
-_WORDS: dict[str, Value] = {"true": True, "false": False, "null": None, "undefined": None}
-_NUMBER = re.compile(r"-?(?:0|[1-9][\d_]{0,20})(\.\d+)?")
 _FUNCTION = re.compile("(?:arrow_|generator_)?function(?:_declaration|_expression)?|method_definition")
 _BLOCKS = {"statement_block", "for_statement", "for_in_statement", "catch_clause", "switch_body"}
 _PATTERNS = {"array_pattern", "object_pattern", "pair_pattern", "rest_pattern", "assignment_pattern"}
@@ -37,9 +35,10 @@ class TypeScriptWriter(CodeWriter):
     plain_look = Look(False, " ", " ", ",", False, "", ": ")
 
 
-class TypeScript(SitterReader):
+class TypeScript(TreeSitterCode):
     around_expression = ("(", "\n)")
     grammars = (tree_sitter_typescript.language_typescript, tree_sitter_typescript.language_tsx)
+    words = TreeSitterCode.words | {"undefined": None}
 
     def writer(self, root: Node) -> CodeWriter:
         return TypeScriptWriter(self, root)
@@ -48,8 +47,8 @@ class TypeScript(SitterReader):
         match node.type:
             case "object":
                 self.mappings[self.span(node)] = node
-            case "string" | "template_string" if node.is_named:
-                self.strings.append(self._quoted(node))
+            case "string" | "template_string" if quoted := self.quoted(node):
+                self.strings.append(quoted)
             case "identifier" | "shorthand_property_identifier" | "shorthand_property_identifier_pattern":
                 self._name(node)
 
@@ -57,20 +56,18 @@ class TypeScript(SitterReader):
         name, parent = self.source(node), node.parent
         assert parent is not None
         if parent.type in _PATTERNS or node.type.endswith("_pattern"):
-            self.bindings.append(Binding(name, self._scope(node)))
+            self.bind(Binding(name, next(self._scopes(node))))
         elif parent.type in _BINDERS and parent.child_by_field_name(_BINDERS[parent.type]) == node:
             value = parent.child_by_field_name("value") if parent.type == "variable_declarator" else None
             statement = parent.parent and parent.parent.parent
             is_exported = statement is not None and statement.type == "export_statement"
-            self.bindings.append(Binding(name, self._scope(node), value, is_exported))
+            self.bind(Binding(name, next(self._scopes(node)), value, is_exported))
         elif parent.type.endswith("assignment_expression") and parent.child_by_field_name("left") == node:
             # The variable is declared somewhere around, and is no constant there.
-            self.bindings += (Binding(name, scope) for scope in self._scopes(node))
+            for scope in self._scopes(node):
+                self.bind(Binding(name, scope))
         else:
             self.uses.setdefault(name, []).append(self.span(node)[0])
-
-    def _scope(self, node: Raw) -> Span:
-        return next(self._scopes(node))
 
     def _scopes(self, node: Raw) -> Iterator[Span]:
         around = node.parent
@@ -94,7 +91,7 @@ class TypeScript(SitterReader):
         key, value = raw.child_by_field_name("key"), raw.child_by_field_name("value")
         if key is None or value is None or key.type == "computed_property_name":
             return Member.spread(span)
-        name = self._quoted(key).value(self.text) if key.type == "string" else self.source(key)
+        name = text_at(self.scalar(key)) if key.type == "string" else self.source(key)
         return Member(name, span, self.span(key)[1], self.span(value)[0], value)
 
     def items(self, raw: Raw) -> Iterable[Member] | None:
@@ -103,21 +100,15 @@ class TypeScript(SitterReader):
         spans = ((item, self.span(item)) for item in parts(raw))
         return (Member.spread(at) if item.type == "spread_element" else Member.item(at, item) for item, at in spans)
 
-    def scalar(self, raw: Raw) -> Node | None:
-        if raw.type in ("string", "template_string"):
-            quoted = self._quoted(raw)
-            return None if quoted.holes else Scalar(quoted.value(self.text), *quoted.span)
-        if raw.type in _WORDS:
-            return Scalar(_WORDS[raw.type], *self.span(raw))
-        if number := _NUMBER.fullmatch(self.source(raw)):
-            return Scalar((float if number[1] else int)(number[0].replace("_", "")), *self.span(raw))
-        return None
-
-    def _quoted(self, raw: Raw) -> Quoted:
+    def quoted(self, raw: Raw) -> Quoted | None:
+        if raw.type not in ("string", "template_string") or not raw.is_named:
+            return None
         start, end = self.span(raw)
         if self.text.endswith("String.raw", 0, start):
             escaping = Escaping(frame=("String.raw", ""))
         else:
             escaping = backslashed(self.text[start]) if raw.type == "string" else backslashed("`", "${")
-        holes = (Hole(*self.span(child)) for child in raw.children if child.type == "template_substitution")
-        return Quoted.of(self.text, (start, end), (start + 1, end - 1), escaping, holes)
+        interpolations = (
+            Interpolation(*self.span(child)) for child in raw.children if child.type == "template_substitution"
+        )
+        return Quoted.of(self.text, (start, end), (start + 1, end - 1), escaping, interpolations)

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import ClassVar
 
 from kubefix.syntax.braces import BraceWriter, Look
-from kubefix.syntax.code.reader import Reader
+from kubefix.syntax.code.parsed import ParsedCode
 from kubefix.syntax.code.strings import QUOTES, Escaping, backslashed
 from kubefix.tree.nodes import Node, Value
 
@@ -19,9 +19,9 @@ class CodeWriter(BraceWriter):
     bare_key: ClassVar[re.Pattern[str]]
     plain_look: ClassVar[Look]  # where the code shows no other
 
-    def __init__(self, reader: Reader, root: Node) -> None:
-        super().__init__(reader.text, reader.comments, root)
-        spelled = (reader.text[slice(*string.span)] for string in reader.strings)
+    def __init__(self, code: ParsedCode, root: Node) -> None:
+        super().__init__(code.text, code.comments, root)
+        spelled = (code.text[slice(*string.span)] for string in code.strings)
         self._long_strings = sorted({text for text in spelled if "\n" in text}, key=len, reverse=True)
 
     def write(self, node: Node, indent: str, look: Look | None = None, replaced: str = "") -> str:

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TypeVar
 
 import libcst as cst
 
 from kubefix.syntax.braces import Span
+from kubefix.syntax.code.assembled import Part
 from kubefix.syntax.code.python import Python, last_name
+from kubefix.tree.nodes import Collection, Opaque
 
 Key = TypeVar("Key")
 Item = TypeVar("Item")
@@ -23,16 +25,34 @@ class Flow:
         self.code = code
 
     @cached_property
-    def expressions(self) -> dict[Span, cst.CSTNode]:
+    def _expressions(self) -> dict[Span, cst.CSTNode]:
         """The names and the calls."""
         return {self.code.span(node): node for node in self.code.parents if isinstance(node, cst.Name | cst.Call)}
 
+    def part(self, expression: Opaque) -> Part | None:
+        """Scripts build an object from the inside out, in variables. This finds the literal behind each."""
+        raw = self._expressions.get((expression.start, expression.end))
+        trail = self._trail(raw) if raw else {}
+        origins = [node for node, is_origin in trail.items() if is_origin]
+        steps = [node for node in trail if node not in origins]
+        if len(origins) != 1 or origins[0] is None or not all(isinstance(step, cst.Name | cst.Call) for step in steps):
+            return None
+        node = self.code.read(origins[0])
+        if not isinstance(node, Collection) or (node.start, node.end) in self.code.objects:
+            return None
+        named = (
+            self.code.bindings_at(step.value, self.code.span(step)[0]) for step in steps if isinstance(step, cst.Name)
+        )
+        names = tuple(binding for bindings in named for binding in bindings)
+        is_called = any(isinstance(step, cst.Call) for step in steps)
+        return Part(node, names, is_called or any(len(self.code.uses_of(name)) > 1 for name in names))
+
     def origins(self, node: cst.CSTNode) -> list[cst.CSTNode | None]:
         """The expressions that this one may get its value from. None stands for one that the file does not show."""
-        found = (each for each, is_origin in self.trail(node).items() if is_origin)
+        found = (each for each, is_origin in self._trail(node).items() if is_origin)
         return [each for each in found if not (isinstance(each, cst.Name) and each.value == "None")]
 
-    def trail(self, node: cst.CSTNode) -> dict[cst.CSTNode | None, bool]:
+    def _trail(self, node: cst.CSTNode) -> dict[cst.CSTNode | None, bool]:
         """Each step on the ways back from an expression, and whether a way ends there."""
         ends: dict[cst.CSTNode | None, bool] = {}
         pending: list[cst.CSTNode | None] = [node]
@@ -61,13 +81,9 @@ class Flow:
 
     @cached_property
     def _attributes(self) -> dict[str, list[cst.CSTNode]]:
-        values: dict[str, list[cst.CSTNode]] = {}
-        for node in self.code.parents:
-            if isinstance(node, cst.Assign | cst.AnnAssign) and node.value:
-                for target in _targets(node):
-                    if isinstance(target, cst.Attribute) and _is_own_attribute(target):
-                        values.setdefault(target.attr.value, []).append(node.value)
-        return values
+        statements = (node for node in self.code.parents if isinstance(node, cst.Assign | cst.AnnAssign))
+        pairs = ((target, node.value) for node in statements for target in _targets(node))
+        return _grouped((last_name(target), value) for target, value in pairs if value and _is_own_attribute(target))
 
     @cached_property
     def _functions(self) -> dict[str, list[cst.FunctionDef]]:
@@ -92,9 +108,8 @@ class Flow:
 
     def _name(self, function: cst.FunctionDef) -> str:
         around = self.code.enclosing(function, cst.ClassDef)
-        return (
-            around if function.name.value == "__init__" and isinstance(around, cst.ClassDef) else function
-        ).name.value
+        owner = around if function.name.value == "__init__" and isinstance(around, cst.ClassDef) else function
+        return owner.name.value
 
     def _results(self, call: cst.CSTNode) -> list[cst.CSTNode | None]:
         return [value for function in self.callees(call) for value in self._returned.get(function, ())]
@@ -122,6 +137,9 @@ class Flow:
             return isinstance(function, cst.FunctionDef) and self._name(function) in self._users
         inert = (cst.Attribute, cst.AssignTarget, cst.Param, cst.Expr, cst.If, cst.Comparison, cst.UnaryOperation)
         return isinstance(parent, (*inert, cst.IfExp, cst.BooleanOperation, cst.Await))
+
+
+flow_of = lru_cache(maxsize=2)(Flow)
 
 
 def _grouped(pairs: Iterable[tuple[Key, Item]]) -> dict[Key, list[Item]]:

@@ -3,133 +3,131 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 
 import libcst as cst
 
 from kubefix.engine.engine import Context, Engine, Role
 from kubefix.engine.routes import Route
 from kubefix.findings import PYTHON_CLIENT, Remark, Safety, Severity
-from kubefix.hosts.code.conversion import Hold
-from kubefix.hosts.code.editing import CodeFile
-from kubefix.hosts.code.sites import Site, excusable
-from kubefix.hosts.code.surroundings import Surroundings
+from kubefix.hosts.code.conversion import Blocker
+from kubefix.hosts.code.editing import CodeRewrite
+from kubefix.hosts.code.inline import InlineManifest, excusable
 from kubefix.hosts.scripts.calls import old_calls
 from kubefix.hosts.scripts.classes import api_class
+from kubefix.hosts.scripts.client.flow import flow_of
 from kubefix.hosts.scripts.client.library import client_class, least_client
-from kubefix.hosts.scripts.client.parts import find_part
 from kubefix.hosts.scripts.client.renaming import renamed
-from kubefix.hosts.scripts.client.uses import Group, Uses
+from kubefix.hosts.scripts.client.uses import Group, groups_of
+from kubefix.hosts.scripts.imports import Imports
 from kubefix.plan.model import Proposal
 from kubefix.rulebook.model import all_steps, as_tuple
+from kubefix.syntax.braces import Span
 from kubefix.syntax.code.assembled import AssembledDocument
 from kubefix.syntax.code.names import snake_case
+from kubefix.syntax.code.parsed import ParsedCode
 from kubefix.syntax.code.python import Python, last_name
-from kubefix.syntax.code.reader import Reader
 from kubefix.syntax.document import ParseError, Unwritable
 from kubefix.workspace.source import Source
 
+_WITH_CLASSES = Blocker(
+    "It goes with client classes that must stay.", "Change the classes and the object together, by hand."
+)
+_NO_OBJECTS = ("self", "args", "options", "config", "settings")
+_parse = lru_cache(maxsize=1)(Python)
 
-class ClientMigration:
-    def __init__(self, engine: Engine, source: Source, code: Reader) -> None:
-        assert isinstance(code, Python)
-        self.engine, self.source, self.code = engine, source, code
-        self._edited = code  # as the objects' fixes leave it
-        self.groups = list(Uses(engine, code).groups.values())
 
-    def prepare(self, code: Reader, sites: list[Site]) -> list[Site]:
-        """Adds the bodies whose class or call tells their API, and gathers each from its variables."""
-        assert isinstance(code, Python)
-        bodies: list[Site] = []
-        for group in self.groups if code is self.code else Uses(self.engine, code).groups.values():
-            for body, kind in group.bodies.items():
-                if (span := code.span(body)) in code.mappings:
-                    implied = {"apiVersion": group.api_version, "kind": kind}
-                    context = Context(group.roles.get(body, Role.UNKNOWN))
-                    bodies.append(Site(AssembledDocument(code, code.read(body), implied, find_part), span, context))
-        taken = {site.span for site in bodies}
-        return sorted([site for site in sites if site.span not in taken] + bodies, key=lambda site: site.span[0])
+def with_bodies(engine: Engine, code: ParsedCode, manifests: list[InlineManifest]) -> list[InlineManifest]:
+    """Adds the bodies whose class or call tells their API, and gathers each from its variables."""
+    assert isinstance(code, Python)
+    bodies: dict[Span, InlineManifest] = {}
+    for group in groups_of(engine, code):
+        for body, kind in group.bodies.items():
+            if (span := code.span(body)) in code.mappings:
+                implied = {"apiVersion": group.api_version, "kind": kind}
+                document = AssembledDocument(code, code.read(body), implied, flow_of(code).part)
+                bodies[span] = InlineManifest(document, span, Context(group.roles.get(body, Role.UNKNOWN)))
+    return sorted([*(each for each in manifests if each.span not in bodies), *bodies.values()], key=lambda m: m.span[0])
 
-    def finish(self, file: CodeFile, around: Surroundings) -> Proposal:
-        holds = old_calls(file, self.source, around, {group.api_version for group in self.groups})
-        file.hold(holds)
-        stuck: dict[str, str] = {}
-        for group in self.groups:
-            hold = holds.get(group.api_version)
-            if cause := hold.cause if hold else next(self._causes(group, file, around), ""):
-                stuck[group.api_version] = cause
-        step = "Change the classes and the object together, by hand."
-        file.hold(dict.fromkeys(stuck, Hold("It goes with client classes that must stay.", step)))
-        moving = [group for group in self.groups if group.api_version not in stuck]
-        findings = file.findings(self.source)
-        if moving:  # the lines of one object are not the whole of its fix
-            findings = [replace(finding, replacement=None) for finding in findings]
-        for group in self.groups:
-            findings += map(self.source.finding, self._remarks(group, stuck.get(group.api_version, "")))
-        return Proposal(findings, self.source.change(self._text(file, moving)))
 
-    def _text(self, file: CodeFile, groups: list[Group]) -> str:
-        names = {old: new for group in groups for old, new in group.names.items() if new}
-        text = file.text()
-        if names and text != self._edited.text:
-            self._edited = Python(text)
-        return renamed(self._edited, names) if names else text
+def migrate_client(
+    engine: Engine, source: Source, rewrite: Callable[[dict[str, Blocker]], CodeRewrite], imports: Imports
+) -> Proposal:
+    file = rewrite({})
+    groups = groups_of(engine, file.code)
+    blockers = old_calls(engine, file, source, imports, {group.api_version for group in groups})
+    file = rewrite(blockers) if blockers else file
+    causes = {api_version: blocker.cause for api_version, blocker in blockers.items()}
+    for group in groups:
+        causes.setdefault(group.api_version, next(_causes(engine, source, group, file, imports), ""))
+    if stuck := {api_version for api_version, cause in causes.items() if cause} - blockers.keys():
+        file = rewrite(dict.fromkeys(stuck, _WITH_CLASSES) | blockers)
+    moving = [group for group in groups if not causes[group.api_version]]
+    remarks = (remark for group in groups for remark in _remarks(engine, file.code, group, causes[group.api_version]))
+    findings = [*file.findings(source, bool(moving)), *map(source.finding, remarks)]
+    return Proposal(findings, source.change(_renamed(file, moving)))
 
-    def _causes(self, group: Group, file: CodeFile, around: Surroundings) -> Iterator[str]:
-        """The reasons for which a group cannot move."""
-        if not any(remark.fixed for remark in self._remarks(group, "")):
-            yield "It is excused."
-        for position, what in sorted((*group.obstacles, *self._leftovers(group, file))):
-            yield f"Line {self.source.line_of(position)} {what}."
-        methods = re.compile(
-            rf"\.(?:create|replace|patch)_(?:namespaced_)?(?:{'|'.join(map(snake_case, group.routes))})\b"
-        )
-        if group.names:
-            for path, text in around.linked(self.source):
-                if methods.search(text) and not re.search(r"V\d\w*Api\b", text):
-                    yield f"{path.as_posix()} may use its API object too."
-        if None in group.names.values():
-            yield "The target serves no successor."
-        for site, old, visit in file.visits():
-            if old == group.api_version and visit.migration.node is visit.before:
-                route, remarks = visit.migration.route, visit.migration.remarks
-                why = remarks[0].message.removeprefix(route.remark.message) if route and remarks else ""
-                yield f"The object on line {self.source.line_of(site.span[0])} stays.{why}"
-        visited = {site.span for site, _, _ in file.visits()}
-        for site in (site for site in file.sites if site.span not in visited):
-            if site.span in map(self.code.span, group.bodies):
-                yield f"The object on line {self.source.line_of(site.span[0])} is excused."
-        if not group.methods and not group.bodies:
-            yield "The file does not show how these classes are used."
-        try:
-            self._text(file, [group])
-        except (Unwritable, ParseError) as error:
-            yield f"The shapes differ: {error}."
 
-    def _leftovers(self, group: Group, file: CodeFile) -> Iterator[tuple[int, str]]:
-        """Code outside the objects that names the old API, or touches a field which the new one lacks."""
-        code = self.code
-        fields = {name for route in group.routes.values() for name in _gone_fields(route)}
-        spans = [site.span for site in file.sites]
-        for node, parent in code.parents.items():
-            is_key = isinstance(parent, cst.Index)
-            if isinstance(node, cst.Attribute) and node.attr.value in fields and last_name(node.value) != "self":
-                is_argument = last_name(node.value) in ("args", "options", "config", "settings")
-                yield from [] if is_argument else [(code.span(node)[0], f"uses the old field {node.attr.value}")]
-            elif isinstance(node, cst.SimpleString) and not isinstance(parent, cst.Expr):
-                start, text = code.span(node)[0], node.raw_value
-                is_assigned = isinstance(parent, cst.Assign) and not isinstance(parent.targets[0].target, cst.Name)
-                if any(first <= start < last for first, last in spans):
-                    continue
-                if is_key and snake_case(text) in fields:
-                    yield start, f"uses the old field {text}"
-                elif any(name in text for name in group.names) or (is_assigned and text == group.api_version):
-                    yield start, "names the old API in a string"
+def _renamed(file: CodeRewrite, groups: list[Group]) -> str:
+    names = {old: new for group in groups for old, new in group.names.items() if new}
+    if not names:
+        return file.text
+    return renamed(
+        file.code if isinstance(file.code, Python) and file.text == file.code.text else _parse(file.text), names
+    )
 
-    def _remarks(self, group: Group, cause: str) -> list[Remark]:
-        return excusable(self.engine, self.code, group.position, partial(_remark, group, cause))
+
+def _causes(engine: Engine, source: Source, group: Group, file: CodeRewrite, imports: Imports) -> Iterator[str]:
+    """The reasons for which a group cannot move."""
+    assert isinstance(file.code, Python)
+    if not any(remark.fixed for remark in _remarks(engine, file.code, group, "")):
+        yield "It is excused."
+    spans = [inline.span for inline, _ in file.rewrites]
+    for position, what in sorted((*group.obstacles, *_leftovers(file.code, group, spans))):
+        yield f"Line {source.line_of(position)} {what}."
+    methods = rf"\.(?:create|replace|patch)_(?:namespaced_)?(?:{'|'.join(map(snake_case, group.routes))})\b"
+    for path, text in imports.linked(source) if group.names else ():
+        if re.search(methods, text) and not re.search(r"V\d\w*Api\b", text):
+            yield f"{path.as_posix()} may use its API object too."
+    if None in group.names.values():
+        yield "The target serves no successor."
+    for inline, old, visit in file.visits():
+        if old == group.api_version and visit.migration.node is visit.before:
+            route, remarks = visit.migration.route, visit.migration.remarks
+            why = remarks[0].message.removeprefix(route.remark.message) if route and remarks else ""
+            yield f"The object on line {source.line_of(inline.span[0])} stays.{why}"
+    for inline, rewrite in file.rewrites:
+        if not rewrite.visits and inline.span in map(file.code.span, group.bodies):
+            yield f"The object on line {source.line_of(inline.span[0])} is excused."
+    if not group.methods and not group.bodies:
+        yield "The file does not show how these classes are used."
+    try:
+        _renamed(file, [group])
+    except (Unwritable, ParseError) as error:
+        yield f"The shapes differ: {error}."
+
+
+def _leftovers(code: Python, group: Group, objects: list[Span]) -> Iterator[tuple[int, str]]:
+    """Code outside the objects that names the old API, or touches a field which the new one lacks."""
+    fields = {name for route in group.routes.values() for name in _gone_fields(route)}
+    for node, parent in code.parents.items():
+        if isinstance(node, cst.Attribute) and node.attr.value in fields and last_name(node.value) not in _NO_OBJECTS:
+            yield code.span(node)[0], f"uses the old field {node.attr.value}"
+        elif isinstance(node, cst.SimpleString) and not isinstance(parent, cst.Expr):
+            start, text = code.span(node)[0], node.raw_value
+            is_assigned = isinstance(parent, cst.Assign) and not isinstance(parent.targets[0].target, cst.Name)
+            if any(first <= start < last for first, last in objects):
+                continue
+            if isinstance(parent, cst.Index) and snake_case(text) in fields:
+                yield start, f"uses the old field {text}"
+            elif any(name in text for name in group.names) or (is_assigned and text == group.api_version):
+                yield start, "names the old API in a string"
+
+
+def _remarks(engine: Engine, code: ParsedCode, group: Group, cause: str) -> list[Remark]:
+    return excusable(engine, code, group.position, partial(_remark, group, cause))
 
 
 def _gone_fields(route: Route) -> Iterator[str]:

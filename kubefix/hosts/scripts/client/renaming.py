@@ -28,9 +28,8 @@ def renamed(code: Python, names: dict[str, str]) -> str:
                 raise Unwritable(f"{new} takes its arguments in another order")
         elif isinstance(node, cst.Name) and node.value in names:
             start, end = code.span(node)
-            edits += (
-                [] if any(each.start <= start < each.end for each in dropped) else [Edit(start, end, names[node.value])]
-            )
+            if not any(each.start <= start < each.end for each in dropped):
+                edits.append(Edit(start, end, names[node.value]))
             edits += _module_edits(code, parent, node.value, names[node.value])
     return apply_edits(code.text, dict.fromkeys(edits))
 

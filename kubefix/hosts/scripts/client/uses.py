@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 import libcst as cst
@@ -13,9 +14,8 @@ from kubefix.catalog.apis import Api
 from kubefix.engine.engine import Engine, Role
 from kubefix.engine.routes import Route
 from kubefix.hosts.scripts.classes import API_CLASS, api_class, built_in
-from kubefix.hosts.scripts.client.flow import argument
+from kubefix.hosts.scripts.client.flow import argument, flow_of
 from kubefix.hosts.scripts.client.library import body_position, client_class, successor_model
-from kubefix.hosts.scripts.client.parts import flow_of
 from kubefix.syntax.code.names import MODEL_CLASS
 from kubefix.syntax.code.python import Python, last_name
 
@@ -46,7 +46,12 @@ class Group:
     obstacles: list[tuple[int, str]] = field(default_factory=list)  # what stands in the way, and where
 
 
-class Uses:
+@lru_cache(maxsize=2)
+def groups_of(engine: Engine, code: Python) -> list[Group]:
+    return list(_Uses(engine, code).groups.values())
+
+
+class _Uses:
     def __init__(self, engine: Engine, code: Python) -> None:
         self.engine, self.code, self.flow = engine, code, flow_of(code)
         self.groups: dict[str, Group] = {}
@@ -90,8 +95,11 @@ class Uses:
     def _obstacle(self, group: Group, node: cst.CSTNode, what: str) -> None:
         group.obstacles.append((self.code.span(node)[0], what))
 
+    def _routes(self, apis: list[Api]) -> dict[Api, Route]:
+        return {api: route for api in apis if (route := self.engine.router.route(api.api_version, api.kind))}
+
     def _api(self, name: cst.Name, apis: list[Api]) -> None:
-        routes = {api.kind: route for api in apis if (route := self.engine.router.route(api.api_version, api.kind))}
+        routes = {api.kind: route for api, route in self._routes(apis).items()}
         if not routes:
             return
         group = self._group(apis[0].api_version, name)
@@ -143,27 +151,20 @@ class Uses:
         call = self.code.parents[callee]
         body = argument(call, "body", index) if isinstance(call, cst.Call) and call.func is callee else None
         for origin in [] if index is None or "_scale" in method.name else self.flow.origins(body) if body else [None]:
-            answered = (
-                origin.func.value if isinstance(origin, cst.Call) and isinstance(origin.func, cst.Attribute) else None
-            )
+            answered = getattr(getattr(origin, "func", None), "value", None)  # the object whose method gave it
             if origin and self.code.span(origin) in self.code.mappings:
                 group.bodies[origin] = method.kind
                 is_whole = not method.name.startswith("patch") or group.roles.get(origin) is Role.OBJECT
                 group.roles[origin] = Role.OBJECT if is_whole else Role.PATCH
-            elif not (answered and made.intersection(self.flow.origins(answered))):
+            elif not (isinstance(answered, cst.CSTNode) and made.intersection(self.flow.origins(answered))):
                 self._obstacle(group, callee, f"gives {method.name} an object that is not built in this file")
 
     def _model(self, name: cst.Name, label: str, version: str, rest: str) -> None:
-        apis = [
-            api for api in built_in(self.engine, version, label) if self.engine.router.route(api.api_version, api.kind)
-        ]
-        in_play = [
-            api for api in apis if api.api_version in self.groups and api.kind in self.groups[api.api_version].routes
-        ]
-        named = [api for api in (*in_play, *apis) if rest in (api.kind, f"{api.kind}List")]
-        owners = named[:1] or [*in_play, *(api for api in apis if rest.startswith(api.kind))]
-        routes = [(api, route) for api in owners if (route := self.engine.router.route(api.api_version, api.kind))]
-        found = [(api, route, route.destination and successor_model(route, rest)) for api, route in routes]
+        routes = self._routes(built_in(self.engine, version, label))
+        in_play = [api for api in routes if (group := self.groups.get(api.api_version)) and api.kind in group.routes]
+        named = [api for api in (*in_play, *routes) if rest in (api.kind, f"{api.kind}List")]
+        owners = named[:1] or [*in_play, *(api for api in routes if rest.startswith(api.kind))]
+        found = [(api, routes[api], routes[api].destination and successor_model(routes[api], rest)) for api in owners]
         if not found or (not named and not any(new for _, _, new in found) and client_class(name.value)):
             return
         api, route, successor = next((each for each in found if each[2]), found[0])

@@ -4,37 +4,31 @@ from __future__ import annotations
 
 import re
 from abc import abstractmethod
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Container, Iterator
 from typing import Any
 
 from tree_sitter import Language, Node, Parser
 
 from kubefix.syntax.braces import Span
-from kubefix.syntax.code.reader import Reader
+from kubefix.syntax.code.parsed import ParsedCode
 from kubefix.syntax.document import ParseError
 
 _NOT_ASCII = re.compile(r"[^\x01-\x7f]")
 
 
-@cache
-def _parser(grammar: Any) -> Parser:
-    return Parser(Language(grammar()))
-
-
-def descendants(root: Node) -> Iterator[Node]:
+def descendants(root: Node, leaves: Container[str] = ()) -> Iterator[Node]:
     """A node and all below it, in the order of the text."""
     pending = [root]
     while pending:
         yield (node := pending.pop())
-        pending += reversed(node.children)
+        pending += () if node.type in leaves else reversed(node.children)
 
 
 def parts(node: Node) -> list[Node]:
     return [child for child in node.named_children if child.type != "comment"]
 
 
-class SitterReader(Reader):
+class TreeSitterCode(ParsedCode):
     grammars: tuple[Any, ...]  # the first that takes the text is used
 
     def parse(self, view: str) -> None:
@@ -42,10 +36,10 @@ class SitterReader(Reader):
         data = _NOT_ASCII.sub(lambda match: " " if match[0].isspace() else "_", view).encode()
         failures = []
         for grammar in self.grammars:
-            self.tree = _parser(grammar).parse(data).root_node
+            self.tree = Parser(Language(grammar())).parse(data).root_node
             if not self.tree.has_error:
                 break
-            failures.append(_first_error(self.tree))
+            failures.append(next((n.start_byte for n in descendants(self.tree) if n.is_error or n.is_missing), 0))
         else:
             raise ParseError("the code has a syntax error", max(0, min(max(failures) - self.shift, len(self.text) - 1)))
         for node in descendants(self.tree):
@@ -61,9 +55,3 @@ class SitterReader(Reader):
 
     def span(self, raw: Node) -> Span:
         return raw.start_byte - self.shift, raw.end_byte - self.shift
-
-
-def _first_error(node: Node) -> int:
-    while (inner := next((child for child in node.children if child.has_error), None)) and not node.is_error:
-        node = inner
-    return node.start_byte

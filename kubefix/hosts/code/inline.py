@@ -1,10 +1,11 @@
-"""Finds the documents in a source file, and what the code around says about each."""
+"""Finds the manifests in a source file, and what the code around says about each."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import lru_cache, partial
 
 from kubefix.engine.engine import Context, Engine
 from kubefix.engine.routes import Route
@@ -15,19 +16,20 @@ from kubefix.syntax.braces import Span
 from kubefix.syntax.code.assembled import AssembledDocument
 from kubefix.syntax.code.embedded import EmbeddedDocument, embedded_documents, holds_manifest
 from kubefix.syntax.code.literals import LiteralDocument
-from kubefix.syntax.code.reader import Reader
+from kubefix.syntax.code.parsed import OBJECT_KEYS, Constant, ParsedCode
 from kubefix.syntax.document import ParseError
 from kubefix.syntax.text import indentation, line_start, next_line
-from kubefix.tree.nodes import Mapping, Node, Opaque, entries_of
+from kubefix.tree.nodes import Mapping, Node, Opaque, entries_of, text_at
 
 _NAMED = r"""\b%s["']?\s*[:=]\s*["'`]?([\w./-]+)"""
 _API_VERSION = re.compile(_NAMED % "(?:apiVersion|api_version)" + r"""|["']([\w.-]+/v\d\w*)["']""")
 _KIND = re.compile(_NAMED % "kind")
+_NAME = re.compile(r"""(?:["'`]?\$?\{\s*)?([A-Za-z_$][\w$.-]*)(?:\s*\}["'`]?)?""")
 _MOST_PAIRS = 2000
 
 
-@dataclass
-class Site:
+@dataclass(frozen=True)
+class InlineManifest:
     document: LiteralDocument | EmbeddedDocument | AssembledDocument
     span: Span  # of the literal or the string
     context: Context = Context()  # noqa: RUF009 - immutable
@@ -36,32 +38,45 @@ class Site:
     def is_in(self, span: Span) -> bool:
         return span[0] <= self.span[0] and self.span[1] <= span[1]
 
+    def constants(self, code: ParsedCode, node: Node) -> dict[str, Constant]:
+        """Those that give an object's apiVersion or kind."""
+        fields = ((e.key, e.value) for e in entries_of(node) if e.key in OBJECT_KEYS and isinstance(e.value, Opaque))
+        names = ((key, name[1]) for key, value in fields if (name := _NAME.fullmatch(value.text)))
+        return {key: constant for key, name in names if (constant := code.constant(name, self.span[0]))}
 
-def find_sites(engine: Engine, reader: Reader) -> tuple[list[Site], list[Remark]]:
+    def api_of(self, code: ParsedCode, node: Node) -> tuple[str, str]:
+        values = {key: constant.value for key, constant in self.constants(code, node).items()}
+        api_version, kind = (values.get(key) or text_at(node, key) or "" for key in ("apiVersion", "kind"))
+        return api_version, kind
+
+
+@lru_cache(maxsize=32)
+def find_manifests(engine: Engine, code: ParsedCode) -> tuple[list[InlineManifest], list[Remark]]:
     """The documents, the outer ones first, and a remark for each suspect one that cannot be read."""
-    strings = {quoted.span: quoted for quoted in reader.strings if holds_manifest(reader.text, quoted)}
-    sites: list[Site] = []
+    strings = {quoted.span: quoted for quoted in code.strings if holds_manifest(code.text, quoted)}
+    manifests: list[InlineManifest] = []
     broken: list[Remark] = []
-    around: list[Site] = []
-    for span in sorted({*reader.objects, *strings}, key=lambda span: (span[0], -span[1])):
-        around = [site for site in around if span[0] < site.span[1]]
-        if around and not _is_in_expression(around[-1], span):
+    around: list[InlineManifest] = []
+    for span in sorted({*code.objects, *strings}, key=lambda span: (span[0], -span[1])):
+        around = [inline for inline in around if span[0] < inline.span[1]]
+        outer = around[-1].document if around else None
+        if isinstance(outer, LiteralDocument) and not _is_in_expression(outer.root, span[0] - outer.start):
             continue  # a field of that object, such as a reference to its owner
         try:
             if span in strings:
-                new = [Site(document, span) for document in embedded_documents(reader, strings[span])]
+                new = [InlineManifest(document, span) for document in embedded_documents(code, strings[span])]
             else:
-                new = [Site(LiteralDocument.at(reader, span), span)]
+                new = [InlineManifest(LiteralDocument.at(code, span), span)]
         except ParseError as error:
-            if is_suspect(engine, strings[span].value(reader.text) if span in strings else reader.text[slice(*span)]):
-                broken += excusable(engine, reader, span[0], lambda _, error=error: _unreadable(error))  # type: ignore[misc]
+            if is_suspect(engine, strings[span].value(code.text) if span in strings else code.text[slice(*span)]):
+                broken += excusable(engine, code, span[0], partial(_unreadable, error))
             continue
-        sites += new
+        manifests += new
         around += new[:1]
-    return sites, broken
+    return manifests, broken
 
 
-def _unreadable(error: ParseError) -> Remark:
+def _unreadable(error: ParseError, _: Engine) -> Remark:
     return replace(
         unreadable_remark(str(error), error.position),
         message=f"A manifest here has an outdated or mistyped API, and cannot be read: {error}.",
@@ -69,18 +84,10 @@ def _unreadable(error: ParseError) -> Remark:
     )
 
 
-def _is_in_expression(outer: Site, span: Span) -> bool:
-    if isinstance(outer.document, EmbeddedDocument):
-        return True
-    start = span[0] - outer.document.start
-    return any(node.start <= start < node.end for node in _expressions(outer.document.root))
-
-
-def _expressions(node: Node) -> Iterator[Opaque]:
+def _is_in_expression(node: Node, position: int) -> bool:
     if isinstance(node, Opaque):
-        yield node
-    for entry in entries_of(node):
-        yield from _expressions(entry.value)
+        return node.start <= position < node.end
+    return any(_is_in_expression(entry.value, position) for entry in entries_of(node))
 
 
 def is_suspect(engine: Engine, text: str) -> bool:
@@ -98,9 +105,9 @@ def is_suspect(engine: Engine, text: str) -> bool:
     return False
 
 
-def directives_above(reader: Reader, position: int) -> list[str]:
+def directives_above(code: ParsedCode, position: int) -> list[str]:
     """The `kubefix:` comments on or just above this line, and each less indented line that it stands under."""
-    text = reader.text
+    text = code.text
     found: list[str] = []
     if "kubefix:" not in text:
         return []
@@ -108,24 +115,24 @@ def directives_above(reader: Reader, position: int) -> list[str]:
     while True:
         indent = len(indentation(text, start + len(text[start : next_line(text, start)]) - 1))
         line = text[start : next_line(text, start)]
-        if not reader.is_comment(start + indent):
+        if not code.is_comment(start + indent):
             is_near = bool(line.strip()) and indent < depth
             if not is_near and not depth:
                 return found
             depth = indent if is_near else depth
-        if is_near and "kubefix:" in line and reader.is_comment(start + line.index("kubefix:")):
+        if is_near and "kubefix:" in line and code.is_comment(start + line.index("kubefix:")):
             found.append("# " + line[line.index("kubefix:") :].strip())
         if not start:
             return found
         start = line_start(text, start - 1)
 
 
-def excusable(engine: Engine, reader: Reader, position: int, make: Callable[[Engine], Remark | None]) -> list[Remark]:
+def excusable(engine: Engine, code: ParsedCode, position: int, make: Callable[[Engine], Remark | None]) -> list[Remark]:
     """A remark about code that is no document, unless an option or a comment turns it off."""
     remark = make(engine)
     if remark is None or not engine.router.is_on(remark.rule):
         return []
-    comments = directives_above(reader, position)
+    comments = directives_above(code, position)
     directives = read_directives(engine, "".join(comments), lambda: comments)
     engine, context = directives.applied_to(engine)
     remark = make(engine) if comments else remark

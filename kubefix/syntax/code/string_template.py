@@ -1,4 +1,4 @@
-"""The text that a string in code evaluates to, with one stand-in character for each hole, and the way back."""
+"""The text that a string in code evaluates to, with one stand-in character for each interpolation, and the way back."""
 
 from __future__ import annotations
 
@@ -9,14 +9,14 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from kubefix.syntax.braces import Span
-from kubefix.syntax.code.strings import QUOTES, Escape, Fill, Hole, Quoted
+from kubefix.syntax.code.strings import QUOTES, Effect, Escape, Interpolation, Quoted
 from kubefix.syntax.document import Unwritable
 from kubefix.syntax.text import leading_spaces, split_lines
 
 _FIRST = 0xF0000  # a private use plane
 STAND_IN = re.compile("[\U000f0000-\U0010fffc]")
-MARK = "#\U0010fffd"  # opens a line that holds only holes, which makes it a comment to YAML
-_ONLY_HOLES = re.compile(rf" *(?:{STAND_IN.pattern}[ \t]*)+\n?")
+MARK = "#\U0010fffd"  # opens a line that holds only interpolations, which makes it a comment to YAML
+_NO_TEXT = re.compile(rf" *(?:{STAND_IN.pattern}[ \t]*)+\n?")
 
 
 class Line(NamedTuple):
@@ -25,10 +25,10 @@ class Line(NamedTuple):
     source: Span
     lead: str  # what stands for nothing before it, such as the quotes between two literals
     ending: str  # its line break, as it is written
-    indent: int  # its own, which a line of holes does not show in `text`
+    indent: int  # its own, which a line of interpolations does not show in `text`
 
 
-class Stencil:
+class StringTemplate:
     """Its lines lack the indentation that all of them share."""
 
     def __init__(self, text: str, quoted: Quoted) -> None:
@@ -37,26 +37,29 @@ class Stencil:
         lines = self._evaluated()
         if lines and not lines[-1].text.strip(" \t"):
             lines.pop()  # the indentation of the closing quote
-        filled = [line.text for line in lines if line.text.strip() and not _ONLY_HOLES.fullmatch(line.text)]
+        filled = [line.text for line in lines if line.text.strip() and not _NO_TEXT.fullmatch(line.text)]
         margins = [line[: len(line) - len(line.lstrip(" \t"))] for line in filled if not line.lstrip().startswith("#")]
         self.margin = min(margins, key=len, default="")
         self.lines = _marked([self._dedented(line) for line in lines])
 
-    def hole(self, stand_in: str) -> Hole:
-        return self.quoted.holes[ord(stand_in) - _FIRST]
+    def interpolation(self, stand_in: str) -> Interpolation:
+        return self.quoted.interpolations[ord(stand_in) - _FIRST]
 
     def as_written(self, text: str) -> str:
         """Text with each stand-in as the expression that it stands for."""
-        return STAND_IN.sub(lambda match: self.source[slice(*self.hole(match[0])[:2])], text.replace(MARK, ""))
+        return STAND_IN.sub(lambda match: self.source[slice(*self.interpolation(match[0])[:2])], text.replace(MARK, ""))
 
     def _evaluated(self) -> list[Line]:
         quoted = self.quoted
-        holes = [Escape(hole.start, hole.end, chr(_FIRST + index)) for index, hole in enumerate(quoted.holes)]
+        interpolations = [
+            Escape(interpolation.start, interpolation.end, chr(_FIRST + index))
+            for index, interpolation in enumerate(quoted.interpolations)
+        ]
         characters: list[str] = []
         starts: list[int] = []
         ends: list[int] = []
         position = quoted.body[0]
-        for start, end, value in (*sorted((*holes, *quoted.escapes)), (quoted.body[1], quoted.body[1], "")):
+        for start, end, value in (*sorted((*interpolations, *quoted.escapes)), (quoted.body[1], quoted.body[1], "")):
             characters += (STAND_IN.sub("_", self.source[position:start]), value)
             starts += (*range(position, start), *[start] * len(value))
             ends += (*range(position + 1, start + 1), *[end] * len(value))
@@ -93,7 +96,7 @@ class Stencil:
         return "".join(self._with_matching_quotes(parts))
 
     def _positional(self, text: str) -> list[str]:
-        return [each for each in STAND_IN.findall(text) if self.hole(each).fill is Fill.POSITIONAL]
+        return [each for each in STAND_IN.findall(text) if self.interpolation(each).effect is Effect.POSITIONAL]
 
     def _lead(self, text: str, last: Line | None) -> str:
         """What usually opens such a line. The `last` one's quote must stay, since the text after it closes that."""
@@ -123,11 +126,11 @@ def _usual(spellings: list[str], default: str) -> str:
 
 
 def _marked(lines: list[Line]) -> list[Line]:
-    """Makes a comment of each line of holes, indented so that it does not end a block scalar around it."""
-    depths = [line.indent if line.text.strip() and not _ONLY_HOLES.fullmatch(line.text) else None for line in lines]
+    """Makes a comment of each line of interpolations, indented so that it does not end a block scalar around it."""
+    depths = [line.indent if line.text.strip() and not _NO_TEXT.fullmatch(line.text) else None for line in lines]
     marked = list(lines)
     for index, line in enumerate(lines):
-        if _ONLY_HOLES.fullmatch(line.text):
+        if _NO_TEXT.fullmatch(line.text):
             below = next((depth for depth in depths[index:] if depth is not None), 0)
             prefix = " " * below + MARK
             offsets = [line.offsets[line.indent]] * len(prefix) + line.offsets[line.indent :]

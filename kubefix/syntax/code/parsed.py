@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+import re
 from abc import ABC, abstractmethod
 from bisect import bisect_left
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import chain
 from typing import Any, ClassVar, NamedTuple
 
 from kubefix.syntax.braces import BraceWriter, Span
 from kubefix.syntax.code.strings import Quoted
 from kubefix.syntax.document import ParseError
-from kubefix.tree.nodes import SPREAD, Entry, Mapping, Node, Opaque, Sequence
+from kubefix.tree.nodes import SPREAD, Entry, Mapping, Node, Opaque, Scalar, Sequence, Value, text_at
 
 MAX_DEPTH = 100
+_NUMBER = re.compile(r"-?(?:0|[1-9][\d_]{0,20})(\.\d+)?")
 OBJECT_KEYS = {"apiVersion", "kind"}
 
 
@@ -52,10 +55,11 @@ class Constant(NamedTuple):
     is_exported: bool
 
 
-class Reader(ABC):
+class ParsedCode(ABC):
     """A parsed file, or with `lead` the one expression that starts there. Raises `ParseError`."""
 
     around_expression: ClassVar[tuple[str, str]]  # what makes a file of an expression
+    words: ClassVar[dict[str, Value]] = {"true": True, "false": False, "null": None}
 
     def __init__(self, text: str, lead: int | None = None) -> None:
         self.text = text
@@ -64,7 +68,7 @@ class Reader(ABC):
         self.mappings: dict[Span, Any] = {}
         self.strings: list[Quoted] = []
         self.comments: list[Span] = []
-        self.bindings: list[Binding] = []
+        self.bindings: dict[str, list[Binding]] = {}
         self.uses: dict[str, list[int]] = {}  # where each name is read
         try:
             self.parse(before + " " * (lead or 0) + text[lead:] + after)
@@ -87,8 +91,8 @@ class Reader(ABC):
         """None unless this is a list."""
 
     @abstractmethod
-    def scalar(self, raw: Any) -> Node | None:
-        """None unless this is a literal string, number, boolean or null."""
+    def quoted(self, raw: Any) -> Quoted | None:
+        """None unless this is a string."""
 
     @abstractmethod
     def writer(self, root: Node) -> BraceWriter: ...
@@ -122,6 +126,15 @@ class Reader(ABC):
             return Sequence((self._entry(item, depth) for item in items), start, end)
         return self.scalar(raw) or Opaque(self.text[start:end], start, end)
 
+    def scalar(self, raw: Any) -> Scalar | None:
+        """None unless this is a literal string, number, boolean or null."""
+        if quoted := self.quoted(raw := self.unwrapped(raw)):
+            return None if quoted.interpolations else Scalar(quoted.value(self.text), *quoted.span)
+        if (source := self.source(raw)) in self.words:
+            return Scalar(self.words[source], *self.span(raw))
+        number = _NUMBER.fullmatch(source)
+        return Scalar((float if number[1] else int)(source.replace("_", "")), *self.span(raw)) if number else None
+
     def _entry(self, member: Member, depth: int) -> Entry:
         start, end = member.span
         value = Opaque(self.text[start:end], start, end) if member.key == SPREAD else self.read(member.value, depth + 1)
@@ -129,25 +142,18 @@ class Reader(ABC):
 
     def bindings_at(self, name: str, position: int) -> list[Binding]:
         """Everything that sets the variable which this name means here."""
-        visible = [each for each in self._by_name.get(name, ()) if each.scope[0] <= position <= each.scope[1]]
+        visible = [each for each in self.bindings.get(name, ()) if each.scope[0] <= position <= each.scope[1]]
         innermost = max((each.scope[0] for each in visible), default=0)
         return [each for each in visible if each.scope[0] == innermost]
 
-    @cached_property
-    def _by_name(self) -> dict[str, list[Binding]]:
-        by_name: dict[str, list[Binding]] = {}
-        for binding in self.bindings:
-            by_name.setdefault(binding.name, []).append(binding)
-        return by_name
+    def bind(self, binding: Binding) -> None:
+        self.bindings.setdefault(binding.name, []).append(binding)
 
     def constant(self, name: str, position: int) -> Constant | None:
         """The string that a name stands for here, if it is set only once."""
         bindings = self.bindings_at(name, position)
-        if len(bindings) != 1 or bindings[0].value is None:
-            return None
-        node = self.scalar(self.unwrapped(bindings[0].value))
-        value = getattr(node, "value", None)
-        if node is None or not isinstance(value, str):
+        node = self.scalar(bindings[0].value) if len(bindings) == 1 and bindings[0].value else None
+        if node is None or (value := text_at(node)) is None:
             return None
         return Constant(name, value, (node.start, node.end), len(self.uses_of(bindings[0])), bindings[0].is_exported)
 
@@ -164,12 +170,15 @@ class Reader(ABC):
 
     @cached_property
     def _valued(self) -> list[tuple[Span, Binding]]:
-        return [(self.span(self.unwrapped(each.value)), each) for each in self.bindings if each.value]
+        return [(self.span(self.unwrapped(each.value)), each) for each in chain(*self.bindings.values()) if each.value]
 
     def is_string(self, position: int) -> bool:
-        """Whether a string holds this as text, outside its holes."""
+        """Whether a string holds this as text, outside its interpolations."""
         around = [each for each in self.strings if each.body[0] <= position < each.body[1]]
-        return any(not any(hole.start <= position < hole.end for hole in each.holes) for each in around)
+        return any(
+            not any(interpolation.start <= position < interpolation.end for interpolation in each.interpolations)
+            for each in around
+        )
 
     def is_comment(self, position: int) -> bool:
         index = bisect_left(self.comments, (position + 1,))

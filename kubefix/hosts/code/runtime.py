@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from kubefix.hosts.code.sites import Site, enclosing_call
+from kubefix.hosts.code.inline import InlineManifest, enclosing_call
 from kubefix.syntax.braces import Span
 from kubefix.syntax.code.assembled import AssembledDocument
 from kubefix.syntax.code.embedded import EmbeddedDocument
 from kubefix.syntax.code.names import camel_case
-from kubefix.syntax.code.reader import OBJECT_KEYS, Binding, Reader
+from kubefix.syntax.code.parsed import OBJECT_KEYS, Binding, ParsedCode
 from kubefix.tree.nodes import SPREAD, Collection, Entry, Mapping, Node, Opaque, Sequence
 
 _UNKNOWN = Opaque("(set at run time)")
@@ -22,44 +22,46 @@ _NAMES = {(key,) for key in OBJECT_KEYS}
 _MERGES = re.compile(r"(?:merge|assign|defaults|extend)\w*\s*$", re.IGNORECASE)
 
 
-class Variation(NamedTuple):
+class RuntimeChange(NamedTuple):
     apply: Callable[[Node], Node]
     cause: str
 
 
-def variations(reader: Reader, site: Site, node: Mapping) -> Iterator[Variation]:
-    document = site.document
+def runtime_changes(code: ParsedCode, inline: InlineManifest, node: Mapping) -> Iterator[RuntimeChange]:
+    document = inline.document
     if isinstance(document, EmbeddedDocument):
         for entries in document.optional:
-            yield Variation(partial(_without, entries), "The conversion depends on a branch of the template.")
+            yield RuntimeChange(partial(_without, entries), "The conversion depends on a branch of the template.")
         if open_ended := document.open_ended:
-            yield Variation(partial(_extended, open_ended), "The conversion depends on lines that are filled in.")
+            yield RuntimeChange(partial(_extended, open_ended), "The conversion depends on lines that are filled in.")
     elif node.start == document.root.start and node.parsed:
-        if _is_merged(reader.text, *site.span):
-            yield Variation(_merged, "The conversion depends on the fields that are merged into it.")
-        held: dict[Collection, tuple[Binding, ...]] = {node.parsed: tuple(reader.bindings_of(site.span))}
+        if _is_merged(code.text, *inline.span):
+            yield RuntimeChange(_merged, "The conversion depends on the fields that are merged into it.")
+        held: dict[Collection, tuple[Binding, ...]] = {node.parsed: tuple(code.bindings_of(inline.span))}
         if isinstance(document, AssembledDocument):
             held |= {literal: part.names for literal, (_, part) in document.parts.items()}
         for literal, names in held.items():
-            for name, start in ((each.name, use) for each in names for use in reader.uses_of(each)):
-                if change := _change(reader, site, (start, start + len(name)), literal is node.parsed):
-                    line = reader.text.count("\n", 0, start) + 1
-                    yield Variation(partial(_at, literal, change), f"Line {line} reaches into a part that must change.")
+            for name, start in ((each.name, use) for each in names for use in code.uses_of(each)):
+                if change := _change(code, inline, (start, start + len(name)), literal is node.parsed):
+                    line = code.text.count("\n", 0, start) + 1
+                    yield RuntimeChange(
+                        partial(_at, literal, change), f"Line {line} reaches into a part that must change."
+                    )
 
 
-def _change(reader: Reader, site: Site, variable: Span, is_whole: bool) -> Callable[[Node], Node] | None:
+def _change(code: ParsedCode, inline: InlineManifest, variable: Span, is_whole: bool) -> Callable[[Node], Node] | None:
     """What one use of a variable may do to the literal in it, which may be the `whole` object."""
-    text, start = reader.text, variable[0]
+    text, start = code.text, variable[0]
     path, end = _path(text, variable[1])
     is_assigned = _ASSIGNMENT.match(text, end)
     if not path and _is_merged(text, start, end):
         return _merged
     if (not path and (is_whole or not text.startswith(".", end))) or (path[:1] in _NAMES and not is_assigned):
         return None
-    raw = reader.assigned((start, end)) if is_assigned else None
-    value = reader.read(raw) if raw else _UNKNOWN
-    if isinstance(site.document, AssembledDocument):
-        value = site.document.gathered(value, lambda part: not part.is_shared)
+    raw = code.assigned((start, end)) if is_assigned else None
+    value = code.read(raw) if raw else _UNKNOWN
+    if isinstance(inline.document, AssembledDocument):
+        value = inline.document.gathered(value)
     return partial(_overwritten, path, value)
 
 
