@@ -7,7 +7,7 @@ from pathlib import Path
 
 from kubefix.catalog.apis import group_of, join_api_version
 from kubefix.engine.engine import Engine
-from kubefix.explain.model import Client, Failure, Mention, Place, Step
+from kubefix.explain.model import Client, Failure, Mention, NextStep, Place
 from kubefix.explain.places import is_generated
 from kubefix.findings import TYPO, Finding, Safety
 
@@ -63,26 +63,31 @@ class Case:
         return next((f"{each.plural}.{self.group}" for each in resources if each and each.plural), "")
 
     @property
-    def by_hand(self) -> tuple[Step, ...]:
+    def by_hand(self) -> tuple[NextStep, ...]:
         manual = (f for f in self.findings if f.is_left and f.safety is Safety.MANUAL)
-        return tuple(Step(f"{f.path}:{f.line}: {f.message} {f.next_step}".strip()) for f in manual)
+        return tuple(NextStep(f"{f.path}:{f.line}: {f.message} {f.next_step}".strip()) for f in manual)
 
-    def rewriting(self, text: str, *options: str, unsafe: tuple[str, ...] = ()) -> tuple[Step, ...]:
+    def rewriting(self, text: str, *options: str, unsafe: tuple[str, ...] = ()) -> tuple[NextStep, ...]:
         """The steps that fix the files: kubefix's command, and whatever that would leave."""
         if self.roots and not self.places:
-            return (Step("Upgrade the chart, base or program that makes the object, or pass its source with --in."),)
+            return (
+                NextStep("Upgrade the chart, base or program that makes the object, or pass its source with --in."),
+            )
         left = [finding for finding in self.findings if finding.is_left]
         rules = dict.fromkeys((*unsafe, *(finding.rule for finding in left if finding.safety is Safety.UNSAFE)))
         has_fix = any(finding.fixed or finding.safety is Safety.UNSAFE for finding in self.findings)
         if (self.by_hand and not (has_fix or unsafe)) or len(self.by_hand) >= len(self.places) > 0:
             return self.by_hand
-        risks = dict.fromkeys(Step(f.next_step) for f in left if f.safety is Safety.UNSAFE and f.rule != TYPO)
+        risks = dict.fromkeys(NextStep(f.next_step) for f in left if f.safety is Safety.UNSAFE and f.rule != TYPO)
         flags = [*self._target_flags(), *options, *(word for rule in rules for word in ("--unsafe-rule", rule))]
         if any(listing.origin == PASTE for listing in self.engine.catalog.listings):
             text, flags = f"{text} First save the pasted text as kinds.txt.", [*flags, "--kinds", "kinds.txt"]
-        steps = (Step(text, command("kubefix", "rewrite", *flags, *self._paths())), *risks, *self.by_hand)
+        steps = (NextStep(text, command("kubefix", "rewrite", *flags, *self._paths())), *risks, *self.by_hand)
         if any(is_generated(mention.file) for mention in self.mentions):
-            return (*steps, Step("cdk.tf.json is generated, so fix its source and synthesize it again.", "cdktf synth"))
+            return (
+                *steps,
+                NextStep("cdk.tf.json is generated, so fix its source and synthesize it again.", "cdktf synth"),
+            )
         return steps
 
     def _target_flags(self) -> list[str]:

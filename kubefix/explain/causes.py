@@ -6,7 +6,7 @@ from kubefix.catalog.apis import KUBERNETES, version_of
 from kubefix.engine.absence import has_other_version, listed_successor
 from kubefix.explain.case import Case, command
 from kubefix.explain.evidence import history, provenance
-from kubefix.explain.model import Cause, Client, Diagnosis, Form, Step
+from kubefix.explain.model import Cause, Client, Diagnosis, Form, NextStep
 from kubefix.explain.remedies import SETTLE, installing, ordering, refreshing, upgrading
 from kubefix.findings import CRD_ORDER, TYPO, Safety
 
@@ -41,8 +41,8 @@ def _stored_release(case: Case) -> Diagnosis | None:
         return None
     api = case.engine.catalog.api(case.api_version, case.kind)
     steps = [
-        Step("Install Helm's plugin for this.", "helm plugin install https://github.com/helm/helm-mapkubeapis"),
-        Step(
+        NextStep("Install Helm's plugin for this.", "helm plugin install https://github.com/helm/helm-mapkubeapis"),
+        NextStep(
             "Map the stored release to served APIs, then run Helm again."
             if api and api.project == KUBERNETES
             else "Install the CRD again, or map the stored release with a --mapfile that names this API.",
@@ -63,7 +63,7 @@ def _uninstall(case: Case) -> Diagnosis | None:
     if case.failure.form is not Form.UNINSTALL:
         return None
     summary = "Helm hides the cause. Often the stored release holds an API that the cluster no longer serves."
-    settle = Step("Run kubefix explain on the output of this:", "helm uninstall RELEASE --debug")
+    settle = NextStep("Run kubefix explain on the output of this:", "helm uninstall RELEASE --debug")
     return Diagnosis(Cause.UNDECIDED, summary, (), (), settle)
 
 
@@ -72,7 +72,7 @@ def _patch(case: Case) -> Diagnosis | None:
         return None
     typo = case.engine.naming.typo(case.api_version, case.kind)
     evidence = (typo.remark.message,) if typo else history(case)
-    compare = Step("Give the patch the apiVersion, kind, name and namespace of the object that it is for.")
+    compare = NextStep("Give the patch the apiVersion, kind, name and namespace of the object that it is for.")
     return Diagnosis(
         Cause.PATCH,
         "A Kustomize patch names an object that its base does not have. No cluster was asked.",
@@ -89,7 +89,7 @@ def _unnamed(case: Case) -> Diagnosis | None:
         Cause.UNDECIDED,
         "The error does not give both the kind and its apiVersion.",
         provenance(case) if case.failure.group else (),
-        (Step("Run kubefix explain again with --in PATH, to find the object."),),
+        (NextStep("Run kubefix explain again with --in PATH, to find the object."),),
         SETTLE,
     )
 
@@ -120,7 +120,7 @@ def _mistyped(case: Case) -> Diagnosis | None:
     if case.group and not case.has_version:
         message = message.replace(f"/{version_of(case.api_version)}", "")
     is_safe = typo.remark.safety is Safety.SAFE
-    steps: tuple[Step, ...] = (Step(typo.remark.next_step),)
+    steps: tuple[NextStep, ...] = (NextStep(typo.remark.next_step),)
     if typo.api_version:
         steps = case.rewriting("Repair the name.", unsafe=() if is_safe else (TYPO,))
     summary = "The name is mistyped." if is_safe else "The name is probably mistyped."
@@ -142,10 +142,12 @@ def _removed(case: Case) -> Diagnosis | None:
         is_known = catalog.is_target_given or catalog.current is not None
         steps = case.rewriting("Fix the files.", *([] if is_known else ["--target", str(api.removed)]))
         if not case.engine.book.conversions(case.api_version, case.kind):
-            steps = (Step("Remove the object, or write it anew for a served API."),)
+            steps = (NextStep("Remove the object, or write it anew for a served API."),)
         elif case.places and all(finding.safety is Safety.NOTE for finding in case.findings):
             steps = (
-                Step("kubefix has no fix there: it is excused, or meant for older clusters. See why this one got it."),
+                NextStep(
+                    "kubefix has no fix there: it is excused, or meant for older clusters. See why this one got it."
+                ),
             )
         return Diagnosis(Cause.REMOVED, "Kubernetes removed this API.", history(case), steps)
     is_routed = bool(route and route.rule)
@@ -174,10 +176,10 @@ def _built_in(case: Case) -> Diagnosis | None:
     if api is None or api.project != KUBERNETES:
         return None
     since = f"Kubernetes has had {case.kind} in {case.api_version} since {api.introduced}."
-    upgrade = Step("Upgrade the cluster or turn the API on, or write the object for an API that it serves.")
+    upgrade = NextStep("Upgrade the cluster or turn the API on, or write the object for an API that it serves.")
     if api.use == "config":
         summary = "This configures a component, and no cluster serves it."
-        return Diagnosis(Cause.VERSION_MISSING, summary, (), (Step("Keep the file out of what is applied."),))
+        return Diagnosis(Cause.VERSION_MISSING, summary, (), (NextStep("Keep the file out of what is applied."),))
     if catalog.current and not api.is_served(catalog.current):
         evidence = (since, f"The cluster runs {catalog.current}.")
         return Diagnosis(Cause.VERSION_MISSING, "The cluster is too old for this API.", evidence, (upgrade,))
@@ -188,7 +190,10 @@ def _built_in(case: Case) -> Diagnosis | None:
         Cause.UNDECIDED,
         "The name is right. The cluster is too old for it or has it turned off, or the client's discovery is stale.",
         (since,),
-        (Step("If the cluster lacks it: upgrade, or write the object for an API that it serves."), *_if_served(case)),
+        (
+            NextStep("If the cluster lacks it: upgrade, or write the object for an API that it serves."),
+            *_if_served(case),
+        ),
         SETTLE,
     )
 
@@ -221,15 +226,15 @@ def _missing(case: Case) -> Diagnosis | None:
     is_absent = absence is not None and absence.safety is Safety.MANUAL
     if _installed(case) or (is_absent and has_other_version(case.engine.naming.names, case.group, case.kind)):
         seen = absence.message if absence else f"The client found version {_installed(case)} in the cluster."
-        step = Step("Install the release that serves this version, or write the object for the one that is served.")
+        step = NextStep("Install the release that serves this version, or write the object for the one that is served.")
         return Diagnosis(Cause.VERSION_MISSING, "The CRD is installed, but not this version.", (seen,), (step,))
     if absence is None or not is_absent:
         return None
     if case.group in catalog.built_in_groups:
         return Diagnosis(
-            Cause.MISTYPED, "No such kind is in this group.", (absence.message,), (Step(absence.next_step),)
+            Cause.MISTYPED, "No such kind is in this group.", (absence.message,), (NextStep(absence.next_step),)
         )
-    steps = (Step(absence.next_step), *installing(case))
+    steps = (NextStep(absence.next_step), *installing(case))
     return Diagnosis(Cause.CRD_MISSING, "The CRD is not installed. The name needs no edit.", (absence.message,), steps)
 
 
@@ -240,7 +245,7 @@ def _not_built_in(case: Case) -> Diagnosis | None:
     evidence = [f"No Kubernetes up to {catalog.newest} has {case.kind} in {case.failure.api or case.api_version}."]
     if groups := sorted({resource.group for resource in case.engine.naming.names.with_kind(case.kind)} - {""}):
         evidence.append(f"These groups have it: {', '.join(groups)}.")
-    step = Step("Give the object the apiVersion of the project that provides its kind.")
+    step = NextStep("Give the object the apiVersion of the project that provides its kind.")
     return Diagnosis(Cause.MISTYPED, "The group is built in, and has no such kind.", tuple(evidence), (step,), SETTLE)
 
 
@@ -252,8 +257,11 @@ def _undecided(case: Case) -> Diagnosis:
             Cause.UNDECIDED,
             "The CRD is installed. Either it lacks this version, or the client's discovery is stale.",
             (f"{listing.title} lists the kind, but not all its versions.", *provenance(case)),
-            (Step(f"If the cluster lacks the version: install a release of {project} that has it."), *_if_served(case)),
-            Step(
+            (
+                NextStep(f"If the cluster lacks the version: install a release of {project} that has it."),
+                *_if_served(case),
+            ),
+            NextStep(
                 "This shows the versions.",
                 command("kubectl", "get", "crd", *filter(None, [case.crd_name]), "-o", "yaml"),
             ),
@@ -262,10 +270,13 @@ def _undecided(case: Case) -> Diagnosis:
         Cause.UNDECIDED,
         "Either the CRD is not installed (yet), or the client does not see it.",
         provenance(case) or (f"kubefix knows no {case.kind} in {case.failure.api}, and no name that is close.",),
-        (Step(f"If the cluster lacks it: install {project} first."), *installing(case), *_if_served(case)),
+        (NextStep(f"If the cluster lacks it: install {project} first."), *installing(case), *_if_served(case)),
         SETTLE,
     )
 
 
-def _if_served(case: Case) -> tuple[Step, ...]:
-    return (Step("If the cluster has it: the client's discovery is stale, or it may not list CRDs."), *refreshing(case))
+def _if_served(case: Case) -> tuple[NextStep, ...]:
+    return (
+        NextStep("If the cluster has it: the client's discovery is stale, or it may not list CRDs."),
+        *refreshing(case),
+    )

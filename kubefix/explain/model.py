@@ -74,7 +74,7 @@ class Cause(StrEnum):
 
 
 @dataclass(frozen=True)
-class Step:
+class NextStep:
     text: str
     command: str = ""
 
@@ -84,8 +84,8 @@ class Diagnosis:
     cause: Cause
     summary: str
     evidence: tuple[str, ...]
-    steps: tuple[Step, ...]
-    settle: Step | None = None  # what would decide, or confirm, the cause
+    steps: tuple[NextStep, ...]
+    settle: NextStep | None = None  # what would decide, or confirm, the cause
 
 
 @dataclass(frozen=True)

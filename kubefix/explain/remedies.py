@@ -1,7 +1,7 @@
 """What to do about a cause, in the terms of the tool that failed."""
 
 from kubefix.explain.case import Case, command
-from kubefix.explain.model import Client, Step
+from kubefix.explain.model import Client, NextStep
 from kubefix.findings import CRD_ORDER, Safety
 
 _PLAN_TIME = (
@@ -9,32 +9,34 @@ _PLAN_TIME = (
 )
 _CONVERT = "Once the cluster shows that it lacks the CRD, kubefix can do the first."
 _WAYS_OUT = (
-    Step("Either make it a kubectl_manifest, with depends_on on what installs the CRD."),
-    Step("Or use two applies, the CRD's first.", "terraform apply -target=helm_release.NAME && terraform apply"),
+    NextStep("Either make it a kubectl_manifest, with depends_on on what installs the CRD."),
+    NextStep("Or use two applies, the CRD's first.", "terraform apply -target=helm_release.NAME && terraform apply"),
 )
-SETTLE = Step(
+SETTLE = NextStep(
     "Run kubefix explain again with --cluster, or with --kinds and the output of `kubectl get crd`, or of this:",
     "kubectl api-resources; kubectl api-versions",
 )
 _REFRESH = {
-    Client.OTHER: Step(
+    Client.OTHER: NextStep(
         "This refreshes kubectl's cache. Then check that the client uses the same context, and try again.",
         "kubectl api-resources",
     ),
-    Client.KUBERNETES_PROVIDER: Step(
+    Client.KUBERNETES_PROVIDER: NextStep(
         "Check that the provider names this cluster and may list CRDs, then plan again.", "terraform plan"
     ),
-    Client.KUBECTL_PROVIDER: Step("Check that the provider names this cluster, then apply again.", "terraform apply"),
-    Client.ARGO_CD: Step(
+    Client.KUBECTL_PROVIDER: NextStep(
+        "Check that the provider names this cluster, then apply again.", "terraform apply"
+    ),
+    Client.ARGO_CD: NextStep(
         "Invalidate the cluster's cache in Argo CD's settings, or restart its controller.",
         "kubectl -n argocd rollout restart statefulset argocd-application-controller",
     ),
-    Client.FLUX: Step(
+    Client.FLUX: NextStep(
         "Restart the controller, so that it asks again.",
         "kubectl -n flux-system rollout restart deployment kustomize-controller",
     ),
-    Client.PROGRAM: Step("Check that the program talks to this cluster, and restart it."),
-    Client.GITLAB_AGENT: Step(
+    Client.PROGRAM: NextStep("Check that the program talks to this cluster, and restart it."),
+    Client.GITLAB_AGENT: NextStep(
         "Restart the agent, and check that its service account may list CRDs.",
         "kubectl auth can-i list customresourcedefinitions --as system:serviceaccount:NAMESPACE:NAME",
     ),
@@ -46,37 +48,39 @@ _ORDER = {
 }
 
 
-def refreshing(case: Case) -> tuple[Step, ...]:
+def refreshing(case: Case) -> tuple[NextStep, ...]:
     return (_REFRESH[case.client],)
 
 
-def upgrading(case: Case) -> tuple[Step, ...]:
-    upgrade = Step("Upgrade the program that logs this to a release that supports your cluster.")
-    own = case.by_hand or (Step("If it is your own, move its code to a served API, and build it again."),)
+def upgrading(case: Case) -> tuple[NextStep, ...]:
+    upgrade = NextStep("Upgrade the program that logs this to a release that supports your cluster.")
+    own = case.by_hand or (NextStep("If it is your own, move its code to a served API, and build it again."),)
     return upgrade, *own
 
 
-def installing(case: Case) -> tuple[Step, ...]:
+def installing(case: Case) -> tuple[NextStep, ...]:
     """The trap that waits for those who install the CRD in the same run."""
     if case.client is Client.KUBERNETES_PROVIDER:
-        return (Step(f"If the same apply installs the CRD, it comes too late: {_PLAN_TIME}"), *_WAYS_OUT)
+        return (NextStep(f"If the same apply installs the CRD, it comes too late: {_PLAN_TIME}"), *_WAYS_OUT)
     if case.client in _ORDER:
-        return (Step(f"If the same run installs the CRD, it comes too late. {_ORDER[case.client]}"),)
+        return (NextStep(f"If the same run installs the CRD, it comes too late. {_ORDER[case.client]}"),)
     return ()
 
 
-def ordering(case: Case, crd_file: str) -> tuple[Step, ...]:
+def ordering(case: Case, crd_file: str) -> tuple[NextStep, ...]:
     found = [finding for finding in case.findings if finding.rule == CRD_ORDER]
     if any(finding.safety is Safety.UNSAFE for finding in found):
         return case.rewriting("kubefix can make it a kubectl_manifest.")
     if found and case.client is Client.KUBERNETES_PROVIDER:
-        return (Step(found[0].next_step), *case.rewriting(_CONVERT, "--cluster", unsafe=(CRD_ORDER,)))
+        return (NextStep(found[0].next_step), *case.rewriting(_CONVERT, "--cluster", unsafe=(CRD_ORDER,)))
     if case.client is Client.KUBERNETES_PROVIDER:
-        return (Step(_PLAN_TIME), *_WAYS_OUT)
+        return (NextStep(_PLAN_TIME), *_WAYS_OUT)
     if case.client in _ORDER:
-        return (Step(_ORDER[case.client]),)
+        return (NextStep(_ORDER[case.client]),)
     if "/templates/" in f"/{crd_file}":
-        return (Step("Move the CRD to the chart's crds/ folder, which Helm installs first, or to a chart of its own."),)
+        return (
+            NextStep("Move the CRD to the chart's crds/ folder, which Helm installs first, or to a chart of its own."),
+        )
     wait = command("kubectl", "wait", "--for=condition=Established", f"crd/{case.crd_name}")
     apply = command("kubectl", "apply", f"--filename={crd_file}")
-    return (Step("Apply the CRD first, wait for it, and then apply the rest.", f"{apply}; {wait}"),)
+    return (NextStep("Apply the CRD first, wait for it, and then apply the rest.", f"{apply}; {wait}"),)

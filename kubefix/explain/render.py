@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from pathlib import Path
 
-from kubefix.explain.model import Explanation, Step
+from kubefix.explain.model import Explanation, NextStep
 from kubefix.report.text import printable
 from kubefix.sensitive import without_url_credentials
 
@@ -55,7 +55,7 @@ def _where(explanation: Explanation, searched: str) -> list[str]:
     return lines if places else [*lines, absent if searched else "Pass --in PATH to find the file and line."]
 
 
-def _steps(steps: Iterable[Step]) -> list[str]:
+def _steps(steps: Iterable[NextStep]) -> list[str]:
     return [line for step in steps for line in (step.text, step.command and f"  $ {step.command}") if line]
 
 
