@@ -15,10 +15,10 @@ from pathlib import Path
 import yaml
 
 from kubefix.catalog.apis import KUBERNETES
-from kubefix.rulebook.model import all_steps, as_tuple
+from kubefix.rulebook import steps
 from kubefix.run.engines import build_engine
 from kubefix.settings import Settings
-from kubefix.tree.paths import Glob, parse_path
+from kubefix.tree.paths import Glob
 from tests.support.apiserver import ApiServers
 from tests.support.run import kubefix
 from tools.crd_server import CrdServer, read_crds
@@ -48,28 +48,26 @@ def leaves(data, keys=()):
         yield keys, data
 
 
-def named_paths(rules, verb):
-    for step in (step for rule in rules for step in all_steps(rule.steps) if step.verb == verb):
-        for path in as_tuple(step.argument["path"] if isinstance(step.argument, dict) else step.argument):
-            yield [
-                key.pattern if isinstance(key, Glob) else key for key in parse_path(path) if isinstance(key, str | Glob)
-            ]
+def verbs(rules, *kinds):
+    return [step.verb for rule in rules for step in steps.all_steps(rule.steps) if type(step.verb) in kinds]
+
+
+def keys_of(paths):
+    keys = ([getattr(key, "pattern", key) for key in path if isinstance(key, str | Glob)] for path in paths)
+    return list(filter(None, keys))
 
 
 def lost_values(before, after, rules):
     """The places whose value is nowhere in the result, and which no step drops or rewrites."""
     kept = Counter(repr(value) for _, value in leaves(after))
-    if any(True for _ in named_paths(rules, "embed")):
+    if verbs(rules, steps.EmbedYaml):
         embedded = (yaml.safe_load(value) for keys, value in leaves(after) if keys[-1] == "patch")
         kept.update(repr(value) for patch in embedded for _, value in leaves(patch))
-    dropped = [path for path in named_paths(rules, "drop") if path]
-    edited = [path for verb in ("map", "replace", "set") for path in named_paths(rules, verb) if path]
-    moved = [step.argument["from"] for rule in rules for step in all_steps(rule.steps) if step.verb == "move"]
+    dropped = keys_of(path for verb in verbs(rules, steps.DropFields) for path in verb.paths)
+    rewritten = [verb.path for verb in verbs(rules, steps.MapValues, steps.ReplaceText, steps.SetField)]
     # A value that moves and is then rewritten goes by its old name here.
-    edited += [
-        [key for key in parse_path(path) if isinstance(key, str)] for path in moved if _is_rewritten(path, rules)
-    ]
-    references = (step.argument for rule in rules for step in all_steps(rule.steps) if step.verb == "follow")
+    edited = keys_of(rewritten + [verb.source for verb in verbs(rules, steps.MoveField) if verb.to in rewritten])
+    references = (verb.arguments for verb in verbs(rules, steps.CallAlgorithm) if verb.name == "follow")
     edited += [[key] for fields in references for key in fields.values() if isinstance(key, str)]
     for keys, value in leaves({**before, "apiVersion": None, "kind": None}):
         is_named = any(_ends_with(keys, path) for path in edited) or any(
@@ -79,12 +77,6 @@ def lost_values(before, after, rules):
             kept[repr(value)] -= 1
             if kept[repr(value)] < 0:
                 yield ".".join(keys)
-
-
-def _is_rewritten(origin, rules):
-    steps = [step for rule in rules for step in all_steps(rule.steps)]
-    targets = {step.argument["to"] for step in steps if step.verb == "move" and step.argument["from"] == origin}
-    return any(step.verb in ("map", "replace", "set") and step.argument["path"] in targets for step in steps)
 
 
 def _ends_with(keys, path):

@@ -1,12 +1,13 @@
 """Writes the reference pages under docs/rules/, and the table in docs/add-ons.md, from the rule files."""
 
+import json
 import re
 from itertools import groupby
 
 from kubefix.catalog.apis import KUBERNETES, group_of
 from kubefix.findings import OWN_RULES
 from kubefix.rulebook.describe import HEADINGS, example_command, facts, sayings
-from kubefix.rulebook.load import load_rulebook
+from kubefix.rulebook.load import INDEX, index_row, load_rulebook
 from kubefix.run.examples import example_settings, try_out
 from tests.support.run import ROOT
 
@@ -95,7 +96,8 @@ def pages():
     lines = {PAGES / f"{rule.id}.md": rule_page(rule, book) for rule in book.rules.values()}
     texts = {path: "\n".join([*page, ""]) for path, page in (lines | {PAGES / "README.md": index_page(book)}).items()}
     rows = "\n".join(["", *add_on_table(book), "", ""])
-    return texts | {ADD_ONS: _TABLE.sub(lambda _: rows, ADD_ONS.read_text("utf-8"))}
+    index = "".join(json.dumps(index_row(path)) + "\n" for path in sorted(INDEX.parent.glob("*/*.yaml")))
+    return texts | {INDEX: index, ADD_ONS: _TABLE.sub(lambda _: rows, ADD_ONS.read_text("utf-8"))}
 
 
 if __name__ == "__main__":

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from kubefix.catalog.apis import KUBERNETES, Api
 from kubefix.catalog.catalog import Catalog
-from kubefix.rulebook.model import Rule, Step
+from kubefix.rulebook.model import Rule
+from kubefix.rulebook.steps import Convert, Step
 
 
 class Hop(NamedTuple):
@@ -46,6 +47,6 @@ def as_one_rule(chain: Chain) -> Rule:
         return rules[0]
     return replace(
         next((rule for rule in rules if rule.opt_in), rules[0]),
-        steps=tuple(Step("each", ".", rule.steps, hop=(old.api_version, new.api_version)) for rule, old, new in chain),
+        steps=tuple(Step(Convert(old.api_version, new.api_version), rule.steps) for rule, old, new in chain),
         complete=next((rule.complete for rule in rules if rule.complete), None),
     )

@@ -7,8 +7,8 @@ from typing import Any
 
 from kubefix.catalog.apis import parse_release
 from kubefix.engine.scope import Scope
-from kubefix.rulebook.model import Condition
-from kubefix.tree.nodes import NOWHERE, Collection, Mapping, Node, Opaque, Scalar, Sequence, is_text, plain, same
+from kubefix.rulebook.steps import Condition
+from kubefix.tree.nodes import NOWHERE, Collection, Entry, Mapping, Node, Opaque, Scalar, Sequence, is_text, plain, same
 from kubefix.tree.paths import Glob, Items, Path, Uncertain, first, is_passed_over, parse_path, select
 from kubefix.tree.placeholders import TOKEN
 
@@ -21,6 +21,19 @@ def holds(condition: Condition, node: Node, scope: Scope) -> bool:
     if isinstance(condition, list):
         return _any(holds, condition, node, scope)
     return not _any(_fails, condition.items(), node, scope)
+
+
+def answer(condition: Condition, node: Node, scope: Scope) -> bool | None:
+    """None if an expression decides it."""
+    try:
+        return holds(condition, node, scope)
+    except Uncertain:
+        return None
+
+
+def field_at(text: str, node: Node, scope: Scope) -> Entry | None:
+    """The field at a path, which may start at the top of the object."""
+    return first(scope.root if text.startswith(ROOT) else node, parse_path(text.removeprefix(ROOT)))
 
 
 def is_unset(node: Node | None) -> bool:
@@ -112,7 +125,7 @@ def _check(name: str, argument: Any, found: Node | None, node: Node, scope: Scop
                 return release is not None and least is not None and release >= least
             return isinstance(value, int | float) and value >= argument
         case "same-as":
-            other = first(scope.root if argument.startswith(ROOT) else node, parse_path(argument.removeprefix(ROOT)))
+            other = field_at(argument, node, scope)
             return found is not None and other is not None and same(found, other.value)
     known = _known(found, test, scope, takes_text=False)
     items = [entry.value for entry in known.entries] if isinstance(known, Collection) else []

@@ -6,11 +6,11 @@ from typing import Any
 
 from kubefix.catalog.apis import group_of
 from kubefix.catalog.known import BUNDLED
-from kubefix.engine.conditions import holds
+from kubefix.engine.conditions import answer
 from kubefix.engine.objects import api_of
 from kubefix.engine.scope import Scope
 from kubefix.tree.nodes import Mapping, Node, Opaque, entries_of
-from kubefix.tree.paths import Uncertain, parse_path, remove, select
+from kubefix.tree.paths import parse_path, remove, select
 
 
 @cache
@@ -21,28 +21,20 @@ def _table() -> dict[str, Any]:
 def guard_immutable(old: Mapping, new: Mapping, scope: Scope) -> None:
     api_version, kind = api_of(old)
     row = _table()["kinds"].get(f"{kind}.{group_of(api_version)}".rstrip("."))
-    if row is None or scope.rule.id in _table()["permitted"] or _holds(_table()["created-anew"], scope, False):
+    if row is None or scope.rule.id in _table()["permitted"] or answer(_table()["created-anew"], old, scope):
         return
     changed = [path for path in row.get("grows", ()) if not _grows(_data_at(old, path), _data_at(new, path))]
     before: Node = old
     after: Node = new
     for path in map(parse_path, (*row.get("except", ()), *row.get("grows", ()))):
         before, after = remove(before, path, lenient=True), remove(after, path, lenient=True)
-    fields = row.get("fields", []) + (row["locked"] if "lock" in row and _holds(row["lock"], scope, True) else [])
+    fields = row.get("fields", []) + (row["locked"] if answer(row.get("lock", []), old, scope) is not False else [])
     changed += [path for path in fields if _data_at(before, path) != _data_at(after, path)]
     if changed:
         scope.unsafe(
             f"This changes what is immutable in {changed[0]}, so a server may refuse it for a {kind} that exists.",
             f"Try it with `kubectl apply --dry-run=server`, or make the change when you next replace the {kind}.",
-            next((remark.position for remark in scope.remarks if remark.message == scope.rule.summary), -1),
         )
-
-
-def _holds(condition: Any, scope: Scope, in_doubt: bool) -> bool:
-    try:
-        return holds(condition, scope.root, scope)
-    except Uncertain:
-        return in_doubt
 
 
 def _grows(old: list[Any], new: list[Any]) -> bool:

@@ -11,8 +11,10 @@ from kubefix.catalog.local import LocalCrds
 from kubefix.catalog.names import Names
 from kubefix.engine.absence import absence, provision
 from kubefix.engine.objects import LIST
-from kubefix.engine.routes import Router
+from kubefix.engine.routes import Route, Router
 from kubefix.findings import TYPO, UNSERVED, Remark, Safety, Severity
+from kubefix.rulebook.model import Rule
+from kubefix.rulebook.steps import Convert, Step
 from kubefix.tree.nodes import SPREAD, Mapping, Node, Opaque, text_at
 
 if TYPE_CHECKING:
@@ -39,6 +41,20 @@ def applies_to(verdict: Verdict, node: Mapping) -> bool:
         return False
     is_clear = verdict.remark.safety is Safety.SAFE and "/" in (text_at(node, "apiVersion") or "")
     return is_clear or any(node.entry(key) for key in ("metadata", SPREAD))
+
+
+def route_from_typo(api_version: str, kind: str, typo: Verdict, onward: Route | None) -> Route:
+    """Lets the patches and targets that repeat a mistyped name follow its repair. `onward` is the new name's route."""
+    if onward and onward.sets_aside:
+        return onward
+    if onward is None or onward.rule is None or not onward.destination:
+        rule = Rule(typo.remark.rule, KUBERNETES, typo.remark.message, (kind,))
+        onward = Route(typo.remark, rule, typo.api_version, typo.api_version, typo.kind)
+    else:
+        rule = onward.rule
+    steps = (Step(Convert(onward.source, onward.destination), rule.steps),) if rule.steps else ()
+    rule = replace(rule, kinds=(kind,), new_kind=onward.kind if onward.kind != kind else "", steps=steps)
+    return replace(onward, rule=rule, source=api_version)
 
 
 def _is_incomplete(value: Node | None) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from kubefix.engine.routes import Route, Router
-from kubefix.engine.scope import Manual, Scope
+from kubefix.engine.scope import Effects, Manual, Role, Scope
 from kubefix.engine.verbs import run_steps
 from kubefix.findings import Remark
 from kubefix.tree.nodes import Entry, Mapping, Node, Opaque, Sequence, build, entries_of
@@ -44,9 +44,7 @@ def translate(router: Router, route: Route, tokens: list[str], value: Node | Non
             spelling[entry] = token
             node = Sequence([entry]) if key is None else Mapping([entry])
         assert isinstance(node, Mapping)
-        scope = Scope(
-            route.rule, router, node, route.source, route.destination, router.settings.pin_defaults, is_patch=True
-        )
+        scope = Scope(route.rule, router, node, Effects(), route.source, route.destination, Role.PATCH)
         try:
             converted = run_steps(route.rule.steps, node, scope)
         except (Manual, Uncertain):
@@ -54,7 +52,7 @@ def translate(router: Router, route: Route, tokens: list[str], value: Node | Non
         leaf = next(iter(spelling))
         for trail in _trails(converted, []):
             if trail[-1].parsed is leaf:
-                return Moved([_token(entry, spelling) for entry in trail], trail[-1].value, scope.remarks)
+                return Moved([_token(entry, spelling) for entry in trail], trail[-1].value, scope.effects.remarks)
     return None
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from kubefix.catalog.apis import KUBERNETES, LATEST, Api, Release, group_of
+from kubefix.catalog.apis import KUBERNETES, LATEST, Api, Release, group_of, version_of
 from kubefix.catalog.catalog import Catalog
 from kubefix.engine.chains import Chain, as_one_rule, chains
 from kubefix.engine.headlines import ask_for_target, new_object, outdated, too_new
@@ -41,6 +41,7 @@ class Router:
         self.catalog = catalog
         self.settings = settings
         self._routes: dict[tuple[str, str], Route | None] = {}
+        self._field_rules: dict[tuple[str, str], list[Rule]] = {}
         self._add_ons: dict[str, Release | None] = {}
         self._selected = frozenset(settings.select or (DEFAULT,))
         if given := (*settings.select, *settings.ignore, *settings.unsafe_rule):
@@ -74,6 +75,19 @@ class Router:
             api = self.catalog.api(api_version, kind)
             self._routes[api_version, kind] = self._find(api) if api else self._typed_list(api_version, kind)
         return self._routes[api_version, kind]
+
+    def routes_for(self, kind: str, group: str | None, version: str | None) -> list[Route]:
+        """The conversions of a kind that start in this group and version. None matches any."""
+        sources = dict.fromkeys(api.api_version for api in self.book.apis if api.kind == kind)
+        matching = (name for name in sources if group in (None, group_of(name)) and version in (None, version_of(name)))
+        return [route for source in matching if (route := self.route(source, kind)) and route.destination]
+
+    def field_rules(self, api_version: str, kind: str) -> list[Rule]:
+        """Those that are on. Only `--select` can turn on one that is opt-in."""
+        if (api_version, kind) not in self._field_rules:
+            rules = self.book.field_rules(group_of(api_version), kind, with_opt_in=bool(self.settings.select))
+            self._field_rules[api_version, kind] = list(filter(self.is_on, rules))
+        return self._field_rules[api_version, kind]
 
     def held_back(self, api_version: str, kind: str) -> str:
         """Why no fix may write this API yet. Empty unless it is newer than `--current`."""

@@ -1,19 +1,14 @@
 """What the steps of one rule share while they run on one object."""
 
-from __future__ import annotations
-
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, NoReturn
+from enum import Enum, auto
+from typing import NamedTuple, NoReturn
 
 from kubefix.catalog.local import LocalCrds
+from kubefix.engine.routes import Router
 from kubefix.findings import Remark, Safety
 from kubefix.rulebook.model import Rule
-from kubefix.settings import PinDefaults
-from kubefix.tree.nodes import Mapping, Node, Scalar, Value
-
-if TYPE_CHECKING:
-    from kubefix.engine.routes import Router
+from kubefix.tree.nodes import Mapping, Node, Opaque, Scalar, Value
 
 
 class Manual(Exception):
@@ -23,28 +18,57 @@ class Manual(Exception):
         self.remark = remark
 
 
-@dataclass(frozen=True)
-class Scope:
+class Role(Enum):
+    UNKNOWN = auto()  # a rule's `complete` tells
+    OBJECT = auto()
+    PATCH = auto()
+
+
+class OnExpression(Enum):
+    """What a step does where it would have to know what an expression gives."""
+
+    STOP = auto()
+    SKIP = auto()
+
+
+@dataclass
+class Effects:
+    """What the steps do besides editing the object."""
+
+    remarks: list[Remark] = field(default_factory=list)
+    added: list[Mapping] = field(default_factory=list)
+    keeps_original: bool = True
+
+
+class Scope(NamedTuple):
     rule: Rule
     router: Router
     root: Mapping  # the object before the rule
+    effects: Effects
     source: str = ""  # the apiVersion that it leaves; none in a repair or a field rule
     destination: str = ""
-    pins: PinDefaults = PinDefaults.RUNTIME
-    is_patch: bool = False
-    is_lenient: bool = False  # pass over what an expression hides
+    role: Role = Role.OBJECT
+    on_expression: OnExpression = OnExpression.STOP
     position: int = 0
-    is_sampled: bool = False  # inside an expression's sample, whose offsets mean nothing here
     key: str = ""  # of the entry that `each` is at
+    expression: Opaque | None = None  # whose default value the steps are in; offsets there are of another file
     refused: frozenset[Node] = frozenset()  # the values that the object's API would not take
-    local: LocalCrds = field(default_factory=LocalCrds)  # the files of the run
-    remarks: list[Remark] = field(default_factory=list)
+    local: LocalCrds = LocalCrds()  # the files of the run
 
-    def at(self, position: int, key: str, is_sampled: bool) -> Scope:
-        """The scope for one place of an `each`. This is hot, and `replace` is several times slower."""
-        inner = object.__new__(Scope)
-        vars(inner).update(vars(self), position=position, key=key, is_sampled=is_sampled)
-        return inner
+    @property
+    def skips_expressions(self) -> bool:
+        return self.on_expression is OnExpression.SKIP
+
+    def position_of(self, node: Node) -> int:
+        """Where a finding about a node points. One from another file, such as values.yaml, has no place here."""
+        return node.start if self.root.start <= node.start <= self.root.end else self.position
+
+    def add_object(self, node: Mapping) -> None:
+        """Makes a further object, which gets a file of its own."""
+        self.effects.added.append(node)
+
+    def remove_object(self) -> None:
+        self.effects.keeps_original = False
 
     def is_placeholder(self, node: Node | None) -> bool:
         """Whether another tool must fill this in first."""
@@ -53,26 +77,23 @@ class Scope:
     def variable(self, name: str) -> Value:
         """What a condition finds at `$name`."""
         if name in ("key", "patch"):
-            return self.key if name == "key" else self.is_patch
+            return self.key if name == "key" else self.role is Role.PATCH
         target, current = self.router.releases(self.rule.project)
         return str(target if name == "target" else current)
 
     def found(self, message: str, needs: str = "") -> None:
         """Says what a field rule fixes, or the oldest Kubernetes release that takes a fix."""
-        self.remarks.append(replace(self._remark(Safety.SAFE, message, "", -1), needs=needs))
+        self.effects.remarks.append(replace(self._remark(Safety.SAFE, message, "", -1), needs=needs))
 
     def note(self, message: str, next_step: str = "", position: int = -1) -> None:
-        self.remarks.append(self._remark(Safety.NOTE, message, next_step, position))
+        self.effects.remarks.append(self._remark(Safety.NOTE, message, next_step, position))
 
     def unsafe(self, message: str, next_step: str = "", position: int = -1) -> None:
-        self.remarks.append(self._remark(Safety.UNSAFE, message, next_step, position))
+        self.effects.remarks.append(self._remark(Safety.UNSAFE, message, next_step, position))
 
     def manual(self, message: str, next_step: str = "", position: int = -1) -> NoReturn:
         raise Manual(self._remark(Safety.MANUAL, message, next_step, position))
 
     def _remark(self, safety: Safety, message: str, next_step: str, position: int) -> Remark:
-        position = self.position if position < 0 or self.is_sampled else position
+        position = self.position if position < 0 or self.expression else position
         return Remark(self.rule.id, safety, message.strip(), next_step.strip(), position)
-
-
-NamedStep = Callable[..., Node]  # (node, scope, **arguments of the rule)

@@ -87,12 +87,11 @@ class _Aware(Engine):
         result = super().migrate(node, context)
         consumers = self.consumers.get(_name(node), {}) | self.consumers.get(None, {})
         route = result.route
-        if route and route.rule and route.sets_aside and (loss := _joined([each.loss() for each in consumers])):
+        if result.split and not result.split.original and (loss := _joined([each.loss() for each in consumers])):
             headline, *notes = result.remarks
-            step = (
-                f"First {loss.next_step}, then take it out. Or apply it only to older clusters, and mark it with "
-                f"`# kubefix: target={route.rule.set_aside_for}`. {headline.next_step}"
-            )
+            marks = (f"`# kubefix: target={new.release}`" for new in result.split.objects if new.release)
+            other_way = "".join(f"Or apply it only to older clusters, and mark it with {mark}. " for mark in marks)
+            step = f"First {loss.next_step}, then take it out. {other_way}{headline.next_step}"
             return Migration(node, (with_cause(headline, loss.message, Safety.MANUAL, step.strip()), *notes))
         # No cluster holds an object under a mistyped name.
         if not (route and route.destination and self.router.route(*api_of(node))):

@@ -1,7 +1,8 @@
 """What there is to say about a rule, for `rules show` and for its reference page."""
 
 from kubefix.catalog.apis import KUBERNETES, LATEST, Api
-from kubefix.rulebook.model import Rule, Rulebook, all_steps
+from kubefix.rulebook.model import Rule, Rulebook
+from kubefix.rulebook.steps import Say, all_steps
 
 # The verbs that speak, with the heading over what they say.
 HEADINGS = {"manual": "Left to you", "unsafe": "Unsafe", "note": "Notes"}
@@ -29,8 +30,8 @@ def facts(rule: Rule, book: Rulebook) -> list[tuple[str, str]]:
 
 def sayings(rule: Rule, verb: str) -> list[str]:
     """Each thing that the rule's steps of this verb can say, with its next step."""
-    arguments = (step.argument for step in all_steps(rule.steps) if step.verb == verb)
-    texts = (said if isinstance(said, str) else f"{said['say']} {said.get('next', '')}" for said in arguments)
+    verbs = (step.verb for step in all_steps(rule.steps))
+    texts = (f"{each.say} {each.next}" for each in verbs if isinstance(each, Say) and each.safety == verb)
     return list(dict.fromkeys(text.replace("{key}", "FIELD").replace("{value}", "VALUE").strip() for text in texts))
 
 

@@ -1,52 +1,18 @@
 """Rules as the engine sees them. docs/writing-rules.md describes the files."""
 
-from __future__ import annotations
-
-from bisect import insort
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from kubefix.catalog.apis import Api, Release
+from kubefix.rulebook.steps import Condition, Step
 
-# Paths with the tests that must all hold there, or a list of such mappings of which one must.
-Condition: TypeAlias = dict[str, Any] | list[dict[str, Any]]
 ANY_KIND = "*"
-# The keys of a step that are not its verb.
-MODIFIERS = frozenset({"steps", "then", "if", "unless", "from", "to", "whole", "since", "strict"})
 
 
-def as_tuple(value: Any) -> tuple[Any, ...]:
-    """Wherever a rule file takes a list, one item may stand alone."""
-    return () if value is None else tuple(value) if isinstance(value, list) else (value,)
-
-
-@dataclass(frozen=True, slots=True)
-class Step:
-    verb: str
-    argument: Any
-    steps: tuple[Step, ...] = ()
-    when: Condition | None = None
-    unless: Condition | None = None
-    sources: tuple[str, ...] = ()  # only for objects from these apiVersions
-    destinations: tuple[str, ...] = ()  # only when converting to these
-    whole: bool = False  # a patch replaces these nodes whole, so they take defaults even there
-    then: tuple[Step, ...] = ()  # run only if this step changed something
-    since: Release | None = None  # only once the rule's project is known to have reached this release
-    strict: bool = False  # even in a field rule, an expression in the way leaves the object
-    hop: tuple[str, str] | None = None  # the apiVersions between which these steps go, in a chain of rules
-
-
-def all_steps(steps: Iterable[Step]) -> Iterator[Step]:
-    for step in steps:
-        yield step
-        yield from all_steps((*step.steps, *step.then))
-
-
-@dataclass(frozen=True, slots=True)
-class Example:
+class Example(NamedTuple):
     before: str
     after: str = ""
     options: tuple[str, ...] = ()
@@ -77,9 +43,16 @@ class Rule:
     path: Path = Path()  # of its file
     is_own: bool = False  # from --rules
 
+    def index_keys(self) -> Iterator[str]:
+        """What `Rulebook` finds this rule under."""
+        for kind in self.kinds:
+            yield from (f"from {source} {kind}" for source in self.sources)
+            yield from (f"to {name} {self.new_kind or kind}" for name in self.destinations if self.old_body)
+            if not self.sources:
+                yield f"{'opt-in' if self.opt_in else 'fields'} {kind}"
 
-@dataclass(frozen=True, slots=True)
-class Holder:
+
+class Holder(NamedTuple):
     """A kind that carries other objects at a path."""
 
     api_versions: tuple[str, ...]
@@ -87,84 +60,48 @@ class Holder:
     path: str
 
 
-@dataclass(frozen=True, slots=True)
-class RuleFile:
-    rules: tuple[Rule, ...] = ()
+class RuleFile(NamedTuple):
+    """Most runs need the rules of only a few files, so each is read when one of its `index_keys` is looked up."""
+
+    read_rules: Callable[[], tuple[Rule, ...]] = tuple
+    index_keys: frozenset[str] = frozenset()
     apis: tuple[Api, ...] = ()
     holders: tuple[Holder, ...] = ()
     newest: Release | None = None
 
 
-class Deferred(NamedTuple):
-    """A file that most runs never need. It is read when an API of its project turns up, or one of its kinds."""
-
-    read: Callable[[], RuleFile]
-    project: str = ""
-    kinds: frozenset[str] = frozenset()
-
-
 class Rulebook:
-    def __init__(self, files: Iterable[RuleFile], deferred: Iterable[Deferred], undated: Iterable[Api]):
-        files, undated = tuple(files), tuple(undated)
-        dated = {(api.api_version, api.kind): api for file in files for api in file.apis}
-        self.holders = tuple(holder for file in files for holder in file.holders)
-        self.newest = max(file.newest for file in files if file.newest)
+    def __init__(self, files: Iterable[RuleFile], undated: Iterable[Api] = ()):
+        self._files, undated = tuple(files), tuple(undated)
+        dated = {(api.api_version, api.kind): api for file in self._files for api in file.apis}
+        self.holders = tuple(holder for file in self._files for holder in file.holders)
+        self.newest = max(file.newest for file in self._files if file.newest)
         self.apis = (*dated.values(), *undated)
         self.undated = frozenset(undated)  # a team's rules name them, and no version table does
         self.versioned = frozenset(api.project for api in dated.values())
-        self._dated = dated
-        self._deferred = list(deferred)
-        self._rules: dict[str, Rule] = {}  # so far
-        self._leaving: dict[tuple[str, str], list[Rule]] = defaultdict(list)
-        self._arriving: dict[tuple[str, str], list[Rule]] = defaultdict(list)
-        self._editing: dict[str, list[Rule]] = defaultdict(list)
-        for file in files:
-            self._add(file)
+        self._found: dict[str, list[Rule]] = {}
 
-    @property
+    @cached_property
     def rules(self) -> dict[str, Rule]:
         """Every rule by its id. This reads every file."""
-        self._read(lambda _: True)
-        return self._rules
+        return {rule.id: rule for file in self._files for rule in file.read_rules()}
 
     def conversions(self, api_version: str, kind: str) -> list[Rule]:
         """A team's own rules come first."""
-        self._read_for(api_version, kind)
-        return sorted(self._leaving.get((api_version, kind), []), key=lambda rule: not rule.is_own)
+        return sorted(self._under(f"from {api_version} {kind}"), key=lambda rule: not rule.is_own)
 
     def repairs(self, api_version: str, kind: str) -> list[Rule]:
         """The rules that can finish an object which has this apiVersion and an older body."""
-        self._read_for(api_version, kind)
-        return self._arriving.get((api_version, kind), [])
+        return self._under(f"to {api_version} {kind}")
 
-    def field_rules(self, group: str, kind: str) -> list[Rule]:
-        """The opt-in ones come first, since they fix what others only note. They are there once `rules` was read."""
-        self._read(lambda file: kind in file.kinds)
-        rules = (rule for each in (kind, ANY_KIND) for rule in self._editing.get(each, []))
-        return sorted((rule for rule in rules if not rule.groups or group in rule.groups), key=lambda r: not r.opt_in)
+    def field_rules(self, group: str, kind: str, with_opt_in: bool = True) -> list[Rule]:
+        """The opt-in ones come first, since they fix what others only note."""
+        sections = ("opt-in", "fields") if with_opt_in else ("fields",)
+        rules = (rule for section in sections for each in (kind, ANY_KIND) for rule in self._under(f"{section} {each}"))
+        return [rule for rule in rules if not rule.groups or group in rule.groups]
 
-    def _read_for(self, api_version: str, kind: str) -> None:
-        api = self._dated.get((api_version, kind))
-        self._read(lambda file: kind in file.kinds or (api is not None and api.project == file.project))
-
-    def _read(self, is_wanted: Callable[[Deferred], bool]) -> None:
-        for file in list(filter(is_wanted, self._deferred)):
-            self._deferred.remove(file)
-            self._add(file.read())
-
-    def _add(self, file: RuleFile) -> None:
-        for rule in file.rules:
-            self._rules[rule.id] = rule
-            for kind in rule.kinds:
-                for source in rule.sources:
-                    insort(self._leaving[source, kind], rule, key=_place)
-                if rule.old_body:
-                    for destination in rule.destinations:
-                        insort(self._arriving[destination, rule.new_kind or kind], rule, key=_place)
-                if not rule.sources:
-                    insort(self._editing[kind], rule, key=_place)
-
-
-def _place(rule: Rule) -> tuple[bool, str]:
-    """Bundled rules stand in the order of their files, whichever was read first, and before a team's own."""
-    return rule.is_own, "" if rule.is_own else str(rule.path)
+    def _under(self, key: str) -> list[Rule]:
+        if key not in self._found:
+            rules = (rule for file in self._files if key in file.index_keys for rule in file.read_rules())
+            self._found[key] = [rule for rule in rules if key in rule.index_keys()]
+        return self._found[key]

@@ -10,7 +10,8 @@ from kubefix.catalog.known import BUNDLED
 from kubefix.errors import UsageError, did_you_mean
 from kubefix.findings import OWN_RULES
 from kubefix.rulebook.faults import Fault, schema_faults
-from kubefix.rulebook.model import ANY_KIND, MODIFIERS, Rulebook, as_tuple
+from kubefix.rulebook.model import ANY_KIND, Rulebook
+from kubefix.rulebook.steps import MODIFIERS, as_tuple
 from kubefix.syntax.document import ParseError
 from kubefix.syntax.encoding import decode
 from kubefix.syntax.yaml.document import YamlDocument, read_yaml

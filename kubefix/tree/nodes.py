@@ -6,7 +6,7 @@ tells what changed by identity, and each changed node remembers the parsed one t
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any, Self, TypeAlias, TypeGuard
 
 from kubefix.tree.placeholders import has_placeholder
@@ -154,6 +154,13 @@ Node: TypeAlias = Mapping | Sequence | Scalar | Opaque
 def entries_of(node: Node | None) -> tuple[Entry, ...]:
     """Empty for anything but a collection."""
     return node.entries if isinstance(node, Collection) else ()
+
+
+def walk(node: Node) -> Iterator[Node]:
+    """A node and all that it holds."""
+    yield node
+    for entry in entries_of(node):
+        yield from walk(entry.value)
 
 
 def is_text(node: Node | None) -> TypeGuard[Scalar]:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cache
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from kubefix.tree.nodes import SPREAD, Collection, Entry, Mapping, Node, Opaque, Scalar, Sequence, is_text
 
@@ -64,6 +64,19 @@ def parse_path(text: str) -> Path:
             segments.append(Glob(key.lower()) if "*" in key else key)
         position = match.end()
     return tuple(segments)
+
+
+def path_text(path: Path) -> str:
+    """A path as a rule file writes it."""
+    keys = (segment.pattern if isinstance(segment, Glob) else segment for segment in path)
+    parts = (
+        "[]" if key == Items() else f"[{key}]" if isinstance(key, int) else f".{_quoted(str(key))}" for key in keys
+    )
+    return "".join(parts).removeprefix(".") or "."
+
+
+def _quoted(key: str) -> str:
+    return f'"{key}"' if re.search(r"[.\[\]\s]", key) else key
 
 
 def _reached(node: Collection, segment: Segment) -> list[Entry]:
@@ -171,14 +184,19 @@ def _unless_emptied(held: set[int]) -> Callable[[Entry], Entry | None]:
     return lambda entry: None if _is_bare(entry.value) and entry.start in held else entry
 
 
-Place: TypeAlias = Callable[[Mapping], int]
+class Placement(NamedTuple):
+    """A new key goes `after` or `before` the first of these keys that is there, or else last."""
+
+    after: Path = ()
+    before: Path = ()
+
+    def index_in(self, node: Collection) -> int:
+        keys: list[object] = [entry.key for entry in node.entries]
+        sides = ((key, offset) for side, offset in ((self.after, 1), (self.before, 0)) for key in side)
+        return next((keys.index(key) + offset for key, offset in sides if key in keys), len(keys))
 
 
-def at_end(mapping: Mapping) -> int:
-    return len(mapping.entries)
-
-
-def put(node: Node, path: Path, entry: Entry, place: Place = at_end) -> Node:
+def put(node: Node, path: Path, entry: Entry, place: Placement = Placement()) -> Node:  # noqa: B008
     """A tree with `entry` at a path of keys and indexes, whose parents are created.
 
     `place` says where the first new key goes. Raises `TypeError` where the path meets the wrong kind of node.
@@ -199,7 +217,7 @@ def put(node: Node, path: Path, entry: Entry, place: Place = at_end) -> Node:
             last = node.entries[-1]
             return node.swapping(last, last.with_value(put(last.value, path, entry, place)))
         new = Entry(key, put(Scalar(None), rest, entry)) if rest else entry.with_key(key)
-        index = place(node) if isinstance(node, Mapping) else len(node.entries)
+        index = place.index_in(node)
         return node.with_entries((*node.entries[:index], new, *node.entries[index:]))
     if rest:
         return update(node, (step,), lambda old: old.with_value(put(old.value, rest, entry, place)))

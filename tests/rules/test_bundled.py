@@ -6,13 +6,11 @@ import pytest
 import yaml
 from jsonschema import Draft202012Validator
 
-from kubefix.catalog.apis import KUBERNETES, Api, group_of
+from kubefix.catalog.apis import KUBERNETES
 from kubefix.catalog.known import BUNDLED
-from kubefix.engine.steps import NAMED_STEPS
-from kubefix.engine.verbs import VERBS
 from kubefix.rulebook.faults import SCHEMA, schema_faults
 from kubefix.rulebook.load import load_rulebook
-from kubefix.rulebook.model import MODIFIERS, all_steps
+from kubefix.rulebook.steps import MODIFIERS, VERBS, CallAlgorithm, all_steps
 from kubefix.run.examples import example_faults
 from kubefix.syntax.yaml.document import read_yaml
 from kubefix.tree.nodes import plain
@@ -48,7 +46,7 @@ def test_the_schema_the_engine_and_the_manual_have_one_vocabulary():
     manual = (ROOT / "docs" / "writing-rules.md").read_text()
 
     Draft202012Validator.check_schema(schema)
-    assert set(definitions["step"]["properties"]) == {*VERBS, *MODIFIERS, "each", "clone"}
+    assert set(definitions["step"]["properties"]) == {*VERBS, *MODIFIERS}
     undocumented = {word for word in words if not any(f in manual for f in (f"`{word}`", f"`{word}:", f"{{{word}:"))}
     assert undocumented == {"newest", "set-aside-for"}  # for bundled rules only
 
@@ -68,11 +66,12 @@ def test_the_reference_pages_are_current():
 
 
 def test_nine_rules_in_ten_need_no_python():
-    called = [[step.argument for step in all_steps(rule.steps) if step.verb == "call"] for rule in RULES]
-    names = {call if isinstance(call, str) else call["name"] for calls in called for call in calls}
+    verbs = [[step.verb for step in all_steps(rule.steps)] for rule in RULES]
+    called = [{verb.name for verb in each if isinstance(verb, CallAlgorithm)} - {"follow"} for each in verbs]
+    files = {path.stem.replace("_", "-") for path in (ROOT / "kubefix" / "algorithms").iterdir()}
 
-    assert sum(not calls for calls in called) >= 0.9 * len(RULES)
-    assert names <= set(NAMED_STEPS)
+    assert sum(not names for names in called) >= 0.9 * len(RULES)
+    assert set().union(*called) <= files
 
 
 def test_every_old_add_on_api_converts_or_has_advice():
@@ -88,13 +87,6 @@ def test_every_kind_of_a_conversion_has_its_dates():
             assert any((source, kind) in dated for source in rule.sources), (rule.id, kind)
             new_kind = rule.new_kind or kind
             assert rule.advice or any((name, new_kind) in dated for name in rule.destinations), (rule.id, kind)
-
-
-def test_a_pack_is_read_when_its_api_turns_up_and_gives_the_same_rules():
-    for api in BOOK.apis:
-        lazy = load_rulebook()
-        for lookup in ("conversions", "repairs"):
-            assert getattr(lazy, lookup)(api.api_version, api.kind) == getattr(BOOK, lookup)(api.api_version, api.kind)
 
 
 def test_every_pack_has_a_golden_case_with_a_fix():
@@ -117,15 +109,3 @@ def test_show_helps_with_a_wrong_name(name, hint):
 
     assert result.code == 2
     assert hint in result.err
-
-
-def test_a_book_that_reads_only_what_it_needs_has_every_rule_for_a_kind():
-    def found(book, api):
-        field_rules = book.field_rules(group_of(api.api_version), api.kind)
-        lists = book.conversions(api.api_version, api.kind), book.repairs(api.api_version, api.kind), field_rules
-        return [[rule.id for rule in rules if rule.sources or not rule.opt_in] for rules in lists]
-
-    groups = [(f"{group}/v1", rule) for rule in RULES if not rule.sources for group in rule.groups or ["a.example"]]
-    edited = [Api(name, kind, "") for name, rule in groups for kind in rule.kinds]
-    for api in (*BOOK.apis, *edited):
-        assert found(load_rulebook(), api) == found(BOOK, api), api

@@ -9,7 +9,7 @@ import pytest
 import yaml
 
 from kubefix.rulebook.load import load_rulebook
-from kubefix.rulebook.model import all_steps
+from kubefix.rulebook.steps import CallAlgorithm, all_steps
 from tests.support.run import kubefix
 
 ODD_VALUES = [
@@ -36,7 +36,9 @@ ODD_VALUES += ["apiVersion", "metadata.name", [], {}, [[]], [{}], {"is": "list"}
 SEEDS = [
     rule
     for rule in load_rulebook().rules.values()
-    if rule.steps and rule.example and all(step.verb != "call" for step in all_steps(rule.steps))
+    if rule.steps
+    and rule.example
+    and all(step.verb.name == "follow" for step in all_steps(rule.steps) if isinstance(step.verb, CallAlgorithm))
 ]
 
 

@@ -3,7 +3,7 @@
 import pytest
 import yaml
 
-from kubefix.engine.steps.patterns import go_refuses
+from kubefix.algorithms.go_regexp import go_refuses
 from tests.support.run import kubefix
 
 KEEP = "x-kubernetes-preserve-unknown-fields"

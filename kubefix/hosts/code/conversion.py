@@ -6,9 +6,10 @@ import re
 from dataclasses import replace
 from typing import NamedTuple
 
-from kubefix.engine.engine import Context, Engine, Migration, Role
+from kubefix.engine.engine import Context, Engine, Migration
 from kubefix.engine.objects import api_of
 from kubefix.engine.routes import Route
+from kubefix.engine.scope import Role
 from kubefix.findings import Remark, Safety
 from kubefix.hosts.code.inline import InlineManifest
 from kubefix.hosts.code.runtime import runtime_changes

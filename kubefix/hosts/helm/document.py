@@ -6,7 +6,8 @@ import re
 from dataclasses import dataclass, field, replace
 
 from kubefix.catalog.apis import Release
-from kubefix.engine.engine import Context, Engine, Role
+from kubefix.engine.engine import Context, Engine
+from kubefix.engine.scope import Role
 from kubefix.findings import CHART, Remark, Safety
 from kubefix.hosts.helm.guards import guard
 from kubefix.hosts.helm.samples import Sampler

@@ -9,7 +9,6 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
 
-from kubefix.catalog.apis import group_of
 from kubefix.engine.engine import Context, Engine, Migration
 from kubefix.engine.objects import api_of, map_objects
 from kubefix.findings import Remark, Safety
@@ -187,9 +186,9 @@ class Explorer:
         text = self.mask.text[self.start : self.end]
         api_version, kind = api_of(variant.root)
         book = self.engine.book
-        own_rules = [rule for rule in book.field_rules(group_of(api_version), kind) if kind in rule.kinds]
+        own_rules = [rule for rule in self.engine.router.field_rules(api_version, kind) if kind in rule.kinds]
         is_single = text.count("apiVersion") == 1 and len(re.findall(r"(?m)^kind:", text)) == 1
-        has_rules = book.repairs(api_version, kind) or any(map(self.engine.router.is_on, own_rules))
+        has_rules = book.repairs(api_version, kind) or own_rules
         return is_single and not has_rules and not variant.remarks
 
     def _structural(self, settled: Choices) -> Iterator[tuple[Choices, list[int]]]:

@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 from kubefix.catalog.apis import KUBERNETES, parse_release
-from kubefix.engine.engine import Engine, Role
+from kubefix.engine.engine import Engine
+from kubefix.engine.scope import Role
 from kubefix.hosts.kustomize.builds import Builds, Layer, Lineage, Variation, built
 from kubefix.hosts.kustomize.families import Family, converted_data
 from kubefix.hosts.kustomize.follow import swapped

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from kubefix.catalog.apis import group_of
-from kubefix.engine.engine import Context, Engine, Migration, Role
-from kubefix.engine.references import routes_for
+from kubefix.engine.engine import Context, Engine, Migration
 from kubefix.engine.routes import Route
+from kubefix.engine.scope import Role
 from kubefix.findings import OVERLAYS, Remark, Safety
 from kubefix.hosts.kustomize.builds import Builds, Lineage, built, stages
 from kubefix.hosts.kustomize.fields import labellings
@@ -87,7 +87,7 @@ def stray(engine: Engine, aim: Aim) -> Family:
     family = Family()
     group, version = aim.api
     kind = aim.kind or text_at(aim.body, "kind") or ""
-    routes = routes_for(engine.router, kind, group, version) if group or version else []
+    routes = engine.router.routes_for(kind, group, version) if group or version else []
     # Without a version, it is stale only if its whole group is.
     if routes and (version or group_of(routes[0].destination) != group):
         _follow(engine, family, aim, routes[0], None)

@@ -8,7 +8,8 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from kubefix.engine.engine import Context, Engine, Migration, Role
+from kubefix.engine.engine import Context, Engine, Migration
+from kubefix.engine.scope import Role
 from kubefix.findings import OWN_RULES
 from kubefix.hosts.kustomize.builds import Builds, Lineage, Variation, built
 from kubefix.hosts.kustomize.changes import Changes

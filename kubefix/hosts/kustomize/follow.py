@@ -9,10 +9,11 @@ from itertools import combinations
 from typing import Any
 
 from kubefix.catalog.apis import group_of, version_of
-from kubefix.engine.engine import Context, Engine, Role
+from kubefix.engine.engine import Context, Engine
 from kubefix.engine.objects import api_of
 from kubefix.engine.pointers import escaped, translate
 from kubefix.engine.routes import Route
+from kubefix.engine.scope import Role
 from kubefix.findings import Remark, Safety
 from kubefix.hosts.kustomize.fields import DOTTED_WORD, spec_keys
 from kubefix.hosts.kustomize.model import Aim, Form

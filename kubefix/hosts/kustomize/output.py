@@ -6,8 +6,9 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from kubefix.engine.engine import Context, Engine, Migration, Role
+from kubefix.engine.engine import Context, Engine, Migration
 from kubefix.engine.objects import Visitor, api_of, map_objects
+from kubefix.engine.scope import Role
 from kubefix.findings import OWN_RULES
 from kubefix.hosts.kustomize.builds import Builds
 from kubefix.hosts.kustomize.carriers import carried_by

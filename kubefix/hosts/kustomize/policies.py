@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from pathlib import Path
 
-from kubefix.engine.engine import Engine, Migration
+from kubefix.engine.engine import Engine, Migration, unconverted
 from kubefix.findings import OVERLAYS, Remark, Safety
 from kubefix.hosts.kustomize.carriers import nodes
 from kubefix.hosts.kustomize.changes import Changes
@@ -103,7 +103,7 @@ class Retirement:
             )
         elif aim.form is Form.MERGE and aim.body and text_at(aim.body, "kind") in self.rule.kinds:
             headline = replace(self.route.remark, position=aim.body.start)
-            verdicts.objects[site, aim.body.start] = Migration(aim.selector, (headline,), self.route)
+            verdicts.objects[site, aim.body.start] = unconverted(aim.selector, self.route, headline)
         message = f"This patch leaves the build with the {aim.kind} that it aims at, and is kept in {path.name}."
         next_step = "Apply it to the policy for the clusters that still enforce it."
         verdicts.say(aim.selector_site, Remark(OVERLAYS, Safety.NOTE, message, next_step, aim.selector.start))

@@ -4,15 +4,16 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from kubefix.engine.engine import Context, Engine
+from kubefix.engine.engine import Engine
 from kubefix.hosts.manifests.shortcut import shortcut
-from kubefix.hosts.manifests.split import set_aside
+from kubefix.hosts.manifests.split import write_splits
 from kubefix.plan.documents import Migrate, Rewrite, rewrite_document
 from kubefix.plan.model import Proposal, unreadable_remark
 from kubefix.syntax.document import ParseError
 from kubefix.syntax.template.actions import Dialect, dialect_of
 from kubefix.syntax.text import Edit, apply_edits
 from kubefix.syntax.yaml.document import YamlDocument, document_spans, read_json, read_yaml
+from kubefix.syntax.yaml.parse import check_size
 from kubefix.workspace.source import Source
 from kubefix.workspace.workspace import Workspace
 
@@ -44,8 +45,8 @@ def rewrite_documents(engine: Engine, source: Source) -> list[Rewrite]:
     """Raises `ParseError` if any document is broken. Documents with nothing to do may be left out."""
     if "kubefix:" not in source.text and not _may_be_json(source):
         rewrites = list(_rewrite_busy(engine, source.text))
-        # What is set aside depends on what else its file holds.
-        if not any(v.migration.route and v.migration.route.sets_aside for r in rewrites for v in r.visits):
+        # Where an object goes depends on what else its file holds.
+        if not any(visit.migration.split for rewrite in rewrites for visit in rewrite.visits):
             return rewrites
     rewrites = []
     header = None
@@ -59,14 +60,11 @@ def rewrite_documents(engine: Engine, source: Source) -> list[Rewrite]:
 
 
 def _rewrite_busy(engine: Engine, text: str) -> Iterator[Rewrite]:
-    entries = 0
+    check_size(text)
     for start, end in document_spans(text):
-        quick = shortcut(engine, text, start, end)
-        if isinstance(quick, Context):
-            document = YamlDocument(text[start:end], start, text, entries)
-            entries = document.parsed.entries
-            quick = [rewrite_document(engine, document, quick, migrate=_migration_for(document))]
-        yield from quick
+        if context := shortcut(engine, text[start:end]):
+            document = YamlDocument(text[start:end], start, text)
+            yield rewrite_document(engine, document, context, migrate=_migration_for(document))
 
 
 def _migration_for(document: YamlDocument) -> Migrate | None:
@@ -102,7 +100,7 @@ def finish(engine: Engine, source: Source, rewrites: list[Rewrite], workspace: W
     """Sets aside what must leave the file, and gathers its findings and its new text."""
     if not rewrites:
         return Proposal()
-    new_files, is_emptied = set_aside(engine, source, rewrites, workspace)
+    new_files, is_emptied = write_splits(engine, source, rewrites, workspace)
     findings = [finding for rewrite in rewrites for finding in rewrite.findings(source)]
     if is_emptied:
         return Proposal(findings, [*new_files, source.removal()])

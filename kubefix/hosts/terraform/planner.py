@@ -8,7 +8,8 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
 
-from kubefix.engine.engine import Engine, Role
+from kubefix.engine.engine import Engine
+from kubefix.engine.scope import Role
 from kubefix.findings import UNSERVED, Finding, Remark, Safety
 from kubefix.hosts.code.editing import rewrite_code
 from kubefix.hosts.code.inline import InlineManifest, excusable, find_manifests, is_suspect

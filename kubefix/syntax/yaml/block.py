@@ -23,7 +23,7 @@ class Piece(NamedTuple):
     column: int = 0
 
 
-class Layout:
+class BlockWriter:
     def __init__(self, lines: Lines, parsed: Parsed, root: Node) -> None:
         self.lines = lines
         self.text = lines.text

@@ -8,11 +8,11 @@ from collections.abc import Iterator
 
 from kubefix.syntax.document import ParseError, Unwritable
 from kubefix.syntax.text import Edit, apply_edits, indentation, line_start, newline_of, next_line
-from kubefix.syntax.yaml.block import Layout, Piece
+from kubefix.syntax.yaml.block import BlockWriter, Piece
 from kubefix.syntax.yaml.lines import Lines
 from kubefix.syntax.yaml.literals import BLOCK_SCALAR
 from kubefix.syntax.yaml.masks import as_json
-from kubefix.syntax.yaml.parse import Parsed
+from kubefix.syntax.yaml.parse import Parsed, check_size
 from kubefix.syntax.yaml.scalars import spell
 from kubefix.syntax.yaml.sharing import as_spelled
 from kubefix.syntax.yaml.splice import splice
@@ -26,12 +26,12 @@ _SPACE = re.compile(r"\s*")
 
 
 class YamlDocument:
-    def __init__(self, text: str, start: int = 0, neighbours: str = "", earlier_entries: int = 0) -> None:
+    def __init__(self, text: str, start: int = 0, neighbours: str = "") -> None:
         self.text = text
         self.start = start
         self._neighbours = neighbours
         try:
-            self.parsed = Parsed(text, earlier_entries)
+            self.parsed = Parsed(text)
         except ParseError as error:
             raise ParseError(str(error), start + error.position) from None
         self.root = self.parsed.root
@@ -57,7 +57,7 @@ class YamlDocument:
     def split(self, root: Node, part: Mapping) -> tuple[str, str]:
         """The text for `root`, and a document of its own for `part`, which was taken out of it with its comments."""
         spelled = as_spelled(part, self.parsed)
-        layout = Layout(Lines(self.text, self.text, self._neighbours), self.parsed, spelled)
+        layout = BlockWriter(Lines(self.text, self.text, self._neighbours), self.parsed, spelled)
         assert isinstance(spelled, Mapping)
         if part in self.parsed.in_flow:
             return self._written(root), layout.flow.write(spelled, "") + layout.lines.newline
@@ -74,7 +74,7 @@ def edits_for(lines: Lines, parsed: Parsed, root: Node, taken: list[Piece] | Non
     if (swaps := _swapped_words(lines, parsed, root)) is not None:
         return swaps
     old, root = parsed.root, as_spelled(root, parsed)
-    layout = Layout(lines, parsed, root)
+    layout = BlockWriter(lines, parsed, root)
     if not isinstance(old, Collection) or not isinstance(root, Collection):
         raise Unwritable("the document is not a mapping or a list")
     if not layout.is_block(old):
@@ -132,30 +132,22 @@ def _after_mark(text: str, start: int) -> int:
 
 def read_yaml(text: str) -> Iterator[YamlDocument]:
     """Every document, empty ones included. Raises `ParseError` on reaching one that is broken."""
-    return _documents(text, document_spans(text))
+    check_size(text)
+    for start, end in document_spans(text):
+        yield YamlDocument(text[start:end], start, text)
 
 
 def read_json(text: str) -> Iterator[YamlDocument]:
     """Every value of a JSON file: kubectl takes several in a row."""
-    return _documents(text, _value_spans(text))
-
-
-def _documents(text: str, spans: Iterator[tuple[int, int]]) -> Iterator[YamlDocument]:
-    entries = 0
-    for start, end in spans:
-        document = YamlDocument(text[start:end], start, text, entries)
-        entries = document.parsed.entries
-        yield document
-
-
-def _value_spans(text: str) -> Iterator[tuple[int, int]]:
+    check_size(text)
     try:
-        return iter(list(_strict_spans(text)))
+        spans = list(_json_spans(text))
     except ParseError:
-        return _strict_spans(as_json(text))
+        spans = list(_json_spans(as_json(text)))
+    return (YamlDocument(text[start:end], start, text) for start, end in spans)
 
 
-def _strict_spans(text: str) -> Iterator[tuple[int, int]]:
+def _json_spans(text: str) -> Iterator[tuple[int, int]]:
     decoder = json.JSONDecoder()
     end = 0
     while (space := _SPACE.match(text, end)) and space.end() < len(text):

@@ -25,8 +25,9 @@ from kubefix.syntax.yaml.scalars import resolve
 from kubefix.tree.nodes import SPREAD, Collection, Entry, Mapping, Node, Scalar, Sequence
 
 MAX_DEPTH = 128
-MAX_ENTRIES = 3_000_000  # fields and list items in one file
-_ENTRIES_PER_DOCUMENT = 10  # an empty one takes time and memory too
+MAX_ENTRIES = 3_000_000  # lines, fields and list items in one file
+# What adds a node, with how many it counts as. An empty document takes time and memory too.
+_ENTRY_SIGNS = {"\n": 1, ",": 1, ",\n": -1, ",\r": -1, "[": 1, "{": 1, "- -": 2, "\n---": 10, "\n...": 10, "}{": 10}
 MAX_ALIASED_NODES = 1_000_000
 MAX_ALIASED_PER_CHARACTER = 20
 _CHARACTERS_PER_NODE = 100  # a long string counts as many nodes
@@ -46,6 +47,12 @@ def readable(text: str) -> str:
     return _UNPRINTABLE.sub("_", _SURROGATE_ESCAPE.sub("e", text) if "\\u" in text else text)
 
 
+def check_size(text: str) -> None:
+    """Counting signs refuses at once what would take a gigabyte as a tree."""
+    if len(text) > MAX_ENTRIES // 3 and sum(text.count(sign) * n for sign, n in _ENTRY_SIGNS.items()) > MAX_ENTRIES:
+        raise ParseError(f"it has more than the limit of {MAX_ENTRIES:,} lines, fields and items", 0)
+
+
 def past_properties(text: str, start: int = 0) -> int:
     match = PROPERTIES.match(text, start)
     return match.end() if match else start
@@ -54,19 +61,19 @@ def past_properties(text: str, start: int = 0) -> int:
 class Parsed:
     """A document's tree, and what the tree leaves out about its spelling."""
 
-    def __init__(self, text: str, earlier_entries: int = 0) -> None:
+    def __init__(self, text: str) -> None:
+        check_size(text)
         self.text = text
         clean = readable(text)
         view = mask_misread(clean)
         try:
-            self._read(view, earlier_entries, is_masked=view != clean)
+            self._read(view, is_masked=view != clean)
         except ParseError as error:
             if "limit of" in str(error) or (masked := mask_refused(view)) == view:
                 raise
-            self._read(masked, earlier_entries, is_masked=True)
+            self._read(masked, is_masked=True)
 
-    def _read(self, view: str, earlier_entries: int, is_masked: bool) -> None:
-        self.entries = earlier_entries + _ENTRIES_PER_DOCUMENT
+    def _read(self, view: str, is_masked: bool) -> None:
         self.anchored: set[Node] = set()
         self.in_flow: set[Collection] = set()
         # Mappings with merge keys or duplicate keys, whose entries differ from those in the text.
@@ -128,9 +135,6 @@ class Parsed:
         """A node with the span that it takes up here."""
         kind = type(event)
         start = event.start_mark.index
-        self.entries += 1
-        if self.entries > MAX_ENTRIES:
-            raise ParseError(f"it has more than the limit of {MAX_ENTRIES:,} fields and items", start)
         node: Node
         if kind is ScalarEvent:
             node = self._scalar(event, start)

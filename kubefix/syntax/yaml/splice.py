@@ -4,12 +4,12 @@ from bisect import bisect_left
 from collections.abc import Iterator
 
 from kubefix.syntax.text import Edit, next_line
-from kubefix.syntax.yaml.block import Layout, Piece
+from kubefix.syntax.yaml.block import BlockWriter, Piece
 from kubefix.syntax.yaml.literals import BLOCK_SCALAR
 from kubefix.tree.nodes import NOWHERE
 
 
-def splice(layout: Layout, start: int, end: int, taken: list[Piece] | None = None) -> list[Edit]:
+def splice(layout: BlockWriter, start: int, end: int, taken: list[Piece] | None = None) -> list[Edit]:
     """The edits that put the pieces in place of the lines from `start` to `end`.
 
     Source lines that no piece stands for are dropped, but not their comments, unless `taken` to another file.
@@ -76,7 +76,9 @@ def _longest_run(pieces: list[Piece]) -> set[int]:
     return run
 
 
-def _cleared(layout: Layout, position: int, end: int, carried: list[tuple[int, int]], above: Piece) -> Iterator[Edit]:
+def _cleared(
+    layout: BlockWriter, position: int, end: int, carried: list[tuple[int, int]], above: Piece
+) -> Iterator[Edit]:
     """Removes the fields between two pieces that stay. The comments of dropped fields remain."""
     text, view, comments = layout.text, layout.lines.view, layout.parsed.comments
     while position < end:

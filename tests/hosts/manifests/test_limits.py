@@ -75,7 +75,7 @@ def test_a_document_at_the_nesting_limit_converts(style):
 def test_a_file_with_too_many_fields_is_refused(text, monkeypatch):
     monkeypatch.setattr("kubefix.syntax.yaml.parse.MAX_ENTRIES", 1000)
 
-    with pytest.raises(ParseError, match="limit of 1,000 fields and items"):
+    with pytest.raises(ParseError, match="limit of 1,000 lines, fields and items"):
         list(read_yaml(text))
 
 
@@ -150,3 +150,13 @@ def test_damaged_input_gives_findings_and_no_traceback(case):
         lines[index:end] = [f"{key}: {dice.choice(scraps)}"]
 
         assert kubefix(*case.arguments, "-", "--unsafe", stdin="\n".join(lines)).code in (0, 1)
+
+
+@pytest.mark.parametrize(
+    "body", ["a: [" + "1," * 3_000_000 + "]\n", "---\n" * 400_000, "a:\n" + "- 1\n" * 3_000_000], ids=len
+)
+def test_a_file_past_the_limit_of_items_is_refused_before_it_is_parsed(body, monkeypatch):
+    monkeypatch.delattr("kubefix.syntax.yaml.parse.CParser")
+
+    with pytest.raises(ParseError, match="limit of 3,000,000"):
+        next(read_yaml(OLD + body))

@@ -57,7 +57,6 @@ def test_the_shortcut_hides_nothing(options, tmp_path, monkeypatch):
 
 
 def test_current_objects_are_not_parsed():
-    pod = "  template:\n    metadata:\n      labels: {app: a}\n    spec:\n      containers:\n      - image: a\n"
-    deployment = f"apiVersion: apps/v1\nkind: Deployment\nspec:\n  selector:\n    matchLabels: {{app: a}}\n{pod}"
+    job = "apiVersion: batch/v1\nkind: Job\nspec:\n  template:\n    spec:\n      containers:\n      - image: a\n"
 
-    assert [shortcut(ENGINE, text, 0, len(text)) for text in (SERVICE, deployment)] == [[], []]
+    assert [shortcut(ENGINE, text) for text in (SERVICE, job)] == [None, None]

@@ -9,8 +9,9 @@ from functools import lru_cache, partial
 
 import libcst as cst
 
-from kubefix.engine.engine import Context, Engine, Role
+from kubefix.engine.engine import Context, Engine
 from kubefix.engine.routes import Route
+from kubefix.engine.scope import Role
 from kubefix.findings import PYTHON_CLIENT, Remark, Safety, Severity
 from kubefix.hosts.code.conversion import Blocker
 from kubefix.hosts.code.editing import CodeRewrite
@@ -23,13 +24,14 @@ from kubefix.hosts.scripts.client.renaming import renamed
 from kubefix.hosts.scripts.client.uses import Group, groups_of
 from kubefix.hosts.scripts.imports import Imports
 from kubefix.plan.model import Proposal
-from kubefix.rulebook.model import all_steps, as_tuple
+from kubefix.rulebook.steps import DropFields, MoveField, all_steps
 from kubefix.syntax.braces import Span
 from kubefix.syntax.code.assembled import AssembledDocument
 from kubefix.syntax.code.names import snake_case
 from kubefix.syntax.code.parsed import ParsedCode
 from kubefix.syntax.code.python import Python, last_name
 from kubefix.syntax.document import ParseError, Unwritable
+from kubefix.tree.paths import path_text
 from kubefix.workspace.source import Source
 
 _WITH_CLASSES = Blocker(
@@ -133,8 +135,9 @@ def _remarks(engine: Engine, code: ParsedCode, group: Group, cause: str) -> list
 def _gone_fields(route: Route) -> Iterator[str]:
     """The last key of each path that a rule moves or drops, as an attribute."""
     for step in all_steps(route.rule.steps if route.rule else ()):
-        paths = [step.argument["from"]] if step.verb == "move" else as_tuple(step.argument) * (step.verb == "drop")
-        yield from (snake_case(re.split(r"\W+", path.rstrip("[]"))[-1]) for path in paths if path != "spec.selector")
+        paths = step.reads() if isinstance(step.verb, MoveField | DropFields) else ()
+        texts = (path_text(path) for path in paths if path != ("spec", "selector"))
+        yield from (snake_case(re.split(r"\W+", text.rstrip("[]"))[-1]) for text in texts)
 
 
 def _remark(group: Group, cause: str, engine: Engine) -> Remark | None:

@@ -11,8 +11,9 @@ from typing import NamedTuple
 import libcst as cst
 
 from kubefix.catalog.apis import Api
-from kubefix.engine.engine import Engine, Role
+from kubefix.engine.engine import Engine
 from kubefix.engine.routes import Route
+from kubefix.engine.scope import Role
 from kubefix.hosts.scripts.classes import API_CLASS, api_class, built_in
 from kubefix.hosts.scripts.client.flow import argument, flow_of
 from kubefix.hosts.scripts.client.library import body_position, client_class, successor_model

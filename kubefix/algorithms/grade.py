@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from kubefix.engine.conditions import holds
+from kubefix.engine.conditions import answer
 from kubefix.engine.scope import Scope
 from kubefix.tree.nodes import Node
-from kubefix.tree.paths import Uncertain
 
 Row = dict[str, Any]
 
@@ -21,14 +20,18 @@ def grade(
     stands for the names of the rows.
     """
     names = [level["name"] for level in levels]
-    answers = [(row["name"], names.index(row.get("level", names[-1])), _answer(row, node, scope)) for row in rows]
-    rank = max((forced for _, forced, answer in answers if answer), default=0)
+
+    def holds(row: Row) -> bool | None:
+        return answer(row.get("if", {}), node, scope)
+
+    answers = [(row["name"], names.index(row.get("level", names[-1])), holds(row)) for row in rows]
+    rank = max((forced for _, forced, found in answers if found), default=0)
     level = levels[rank]
-    because = [name for name, forced, answer in answers if answer and forced == rank]
-    remarks = [(doubt, [name for name, forced, answer in answers if answer is None and forced > rank])]
+    because = [name for name, forced, found in answers if found and forced == rank]
+    remarks = [(doubt, [name for name, forced, found in answers if found is None and forced > rank])]
     for each in lists:
         counted = (row for row in each["rows"] if level["name"] in row.get("at", names))
-        remarks.append((each["say"], [row["name"] for row in counted if _answer(row, node, scope) is not False]))
+        remarks.append((each["say"], [row["name"] for row in counted if holds(row) is not False]))
     texts = [_filled(level.get("say", ""), because), *(_filled(say, found) for say, found in remarks if found)]
     if any(texts):
         scope.note(" ".join(texts), _filled(level["next"], because))
@@ -37,10 +40,3 @@ def grade(
 
 def _filled(text: str, names: list[str]) -> str:
     return text.replace("{rows}", ", ".join(dict.fromkeys(names)))
-
-
-def _answer(row: Row, node: Node, scope: Scope) -> bool | None:
-    try:
-        return holds(row.get("if", {}), node, scope)
-    except Uncertain:
-        return None

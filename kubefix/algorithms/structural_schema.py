@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from enum import Enum, auto
 
+from kubefix.algorithms.go_regexp import go_refuses
 from kubefix.engine.scope import Scope
-from kubefix.engine.steps.patterns import go_refuses
 from kubefix.tree.nodes import SPREAD, Collection, Entry, Mapping, Node, Opaque, Scalar, Sequence, build, plain, text_at
 from kubefix.tree.paths import Uncertain
 

@@ -5,10 +5,11 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from kubefix.algorithms.go_regexp import go_refuses
 from kubefix.engine.conditions import holds
 from kubefix.engine.scope import Scope
-from kubefix.engine.steps.patterns import go_refuses
 from kubefix.engine.values import set_value
+from kubefix.rulebook.steps import SetField
 from kubefix.tree.nodes import Node, Opaque, Scalar, text_at
 from kubefix.tree.paths import first
 from kubefix.tree.placeholders import has_placeholder
@@ -25,7 +26,7 @@ _SPECIAL = re.compile(r"[\\.+*?()|\[\]{}^$]")
 _BY_HAND = "Write the rule in the syntax of Traefik 3, or keep the old one with `syntax: v2` on the route."
 
 
-class Call(NamedTuple):
+class Matcher(NamedTuple):
     name: str  # as the table spells it
     values: list[str]
     row: dict[str, Any]  # of the table
@@ -50,20 +51,20 @@ def route_matchers(node: Node, scope: Scope, matchers: dict[str, dict[str, Any]]
         new = _CALL.sub(lambda found: _rewritten(found, matchers), old)
     except ValueError as cause:
         scope.manual(f"Traefik 3 does not read this rule as Traefik 2 did, and {cause}.", _BY_HAND, entry.start)
-    node = set_value(node, scope, {"path": "match", "value": new})
+    node = set_value(node, scope, SetField(("match",), new))
     # A rule's length in bytes is its default priority.
     if len(new) != len(old) and holds({"priority": [None, 0]}, node, scope):
-        node = set_value(node, scope, {"path": "priority", "value": len(old.encode()), "after": "match"})
+        node = set_value(node, scope, SetField(("priority",), len(old.encode()), after=("match",)))
     if any(name not in matchers or name == call.row.get("regexp") for call in calls for name, *_ in _successors(call)):
         # Traefik's own guide has users set the default syntax to v2 first.
-        node = set_value(node, scope, {"path": "syntax", "value": "v3", "after": "match"})
+        node = set_value(node, scope, SetField(("syntax",), "v3", after=("match",)))
         scope.note("Only Traefik 3 reads the rewritten rule.", "Apply it with the upgrade, not before.", entry.start)
     return node
 
 
-def _call(found: re.Match[str], matchers: dict[str, dict[str, Any]]) -> Call | None:
+def _call(found: re.Match[str], matchers: dict[str, dict[str, Any]]) -> Matcher | None:
     name = next((name for name in matchers if name.lower() == found[1].lower()), None)
-    return Call(name, list(map(_unquoted, re.findall(_STRING, found[2]))), matchers[name]) if name else None
+    return Matcher(name, list(map(_unquoted, re.findall(_STRING, found[2]))), matchers[name]) if name else None
 
 
 def _unquoted(literal: str) -> str:
@@ -74,20 +75,20 @@ def _unquoted(literal: str) -> str:
         return literal[1:-1]
 
 
-def _is_old(call: Call) -> bool:
+def _is_old(call: Matcher) -> bool:
     """Whether only Traefik 2 makes sense of it."""
     if "separator" in call.row:
         return len(call.values) > 2 or call.row["separator"] in call.values[0] or _has_variable(call)
     return "to" in call.row or len(call.values) > 1 or _has_variable(call)
 
 
-def _is_ambiguous(call: Call) -> bool:
+def _is_ambiguous(call: Matcher) -> bool:
     value = call.values[0]
     is_name = call.row.get("regexp") == call.name and _HOST.fullmatch(value) is not None
     return is_name or ("lower" in call.row and value != value.lower())
 
 
-def _has_variable(call: Call) -> bool:
+def _has_variable(call: Matcher) -> bool:
     is_regexp = call.row.get("regexp") == call.name
     texts = (_ONLY_REGEXP.sub("", value) if is_regexp else value for value in call.values)
     return "variable" in call.row and any(re.search(r"\{.+\}", text) for text in texts)
@@ -110,7 +111,7 @@ def _quoted(value: str, quote: str) -> str:
     )
 
 
-def _successors(call: Call) -> Iterator[tuple[str, ...]]:
+def _successors(call: Matcher) -> Iterator[tuple[str, ...]]:
     """The matchers of Traefik 3 that stand for one of Traefik 2, each as its name and its values."""
     row, name = call.row, call.row.get("to", call.name)
     if "pairs" not in row:

@@ -2,6 +2,7 @@
 
 from kubefix.engine.scope import Scope
 from kubefix.engine.values import pin
+from kubefix.rulebook.steps import PinDefault
 from kubefix.tree.nodes import Node, plain, text_at
 
 
@@ -22,5 +23,5 @@ def infer_class(node: Node, scope: Scope, classes: dict[str, str], say: str, nex
     found = candidates()
     if len(found) != 1:
         scope.manual(say, next)
-    node = pin(node, scope, {"path": "kind", "value": found[0], "why": "required", "before": "name"})
-    return pin(node, scope, {"path": "group", "value": classes[found[0]], "why": "required", "before": "kind"})
+    node = pin(node, scope, PinDefault(("kind",), found[0], why="required", before=("name",)))
+    return pin(node, scope, PinDefault(("group",), classes[found[0]], why="required", before=("kind",)))

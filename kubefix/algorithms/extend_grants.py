@@ -5,29 +5,7 @@ from collections.abc import Iterator
 from kubefix.engine.scope import Scope
 from kubefix.tree.nodes import Entry, Mapping, Node, Sequence, build, duplicate, plain, text_at
 
-_RESOURCE_FIELDS = ("apiGroups", "resources", "resourceNames")
 _ANY = "*"
-
-
-def split_grants(node: Node, scope: Scope) -> Node:
-    """A rule for both resources and URLs becomes one for each."""
-    if not isinstance(node, Sequence):
-        return node
-    entries = []
-    for entry in node.entries:
-        rule = entry.value
-        urls = rule.entry("nonResourceURLs") if isinstance(rule, Mapping) else None
-        if (
-            isinstance(rule, Mapping)
-            and urls
-            and plain(urls.value)
-            and any(plain(rule.get(k)) for k in _RESOURCE_FIELDS)
-        ):
-            verbs = Entry("verbs", duplicate(rule.get("verbs") or Sequence()))
-            entries += [entry.with_value(rule.without("nonResourceURLs")), Entry(None, Mapping([urls, verbs]))]
-        else:
-            entries.append(entry)
-    return node.with_entries(entries)
 
 
 def extend_grants(node: Node, scope: Scope, group: str, moved: dict[str, list[str]]) -> Node:
