@@ -146,7 +146,7 @@ class Memory(Workspace):
 
 
 def _is_binary(head: str) -> bool:
-    return "\0" in head or not (":" in head or "\n" in head)
+    return "\0" in head.partition("apiVersion")[0] or not (":" in head or "\n" in head)
 
 
 DISK = Workspace()
