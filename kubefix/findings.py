@@ -99,5 +99,5 @@ OWN_RULES = {
     IN_TEXT: "Text that kubefix does not convert uses an outdated API.",
     GENERATED: "A generated file holds an API that must be fixed in its source.",
     CHART: "A Helm chart needs more than its templates changed, or holds what kubefix cannot read.",
-    OVERLAYS: "A Kustomize patch, target or field path follows the object that it aims at.",
+    OVERLAYS: "A Kustomize patch, target or field path follows the object that it refers to.",
 }

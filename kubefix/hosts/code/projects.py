@@ -6,7 +6,8 @@ from pathlib import Path
 
 from kubefix.hosts.code import is_script, is_terraform
 from kubefix.hosts.code.patterns import Files
-from kubefix.hosts.kustomize.layout import NAMES, RESOURCES, resolve, strings
+from kubefix.hosts.kustomize.layout import NAMES, RESOURCES, resolve
+from kubefix.hosts.kustomize.lookup import strings
 from kubefix.plan.consumers import Consumer
 from kubefix.syntax.document import ParseError
 from kubefix.syntax.yaml.document import read_yaml
@@ -37,5 +38,5 @@ def with_resources(workspace: Workspace, loads: Iterable[tuple[Path, Consumer]])
             yield path, consumer
             with suppress(ParseError):
                 for document in read_yaml(workspace.text(path)) if path.name in NAMES else ():
-                    files = (resolve(path.parent, name) for name in strings(document.root, *RESOURCES))
+                    files = (resolve(workspace, path.parent, name) for name in strings(document.root, *RESOURCES))
                     pending += ((file, consumer) for file in files if file)

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from kubefix.engine.engine import Engine
 from kubefix.hosts.helm.layout import find_charts
+from kubefix.hosts.kustomize.gitops import Overlay
 from kubefix.hosts.kustomize.layout import layout_of
-from kubefix.hosts.kustomize.rendered import PostRenderer, post_rendered
+from kubefix.hosts.kustomize.rendered import post_rendered
 from kubefix.plan.model import Host, Proposal, Unit
 from kubefix.workspace.workspace import Workspace
 
@@ -20,7 +21,7 @@ def _claim(workspace: Workspace, files: list[Path]) -> Iterator[Unit]:
 
 
 def _propose(
-    chart: Path, renderers: list[PostRenderer], engine: Engine, workspace: Workspace, files: tuple[Path, ...]
+    chart: Path, renderers: list[Overlay], engine: Engine, workspace: Workspace, files: tuple[Path, ...]
 ) -> Proposal:
     from kubefix.hosts.helm.helm import plan_chart
 

@@ -11,7 +11,7 @@ from kubefix.workspace.workspace import Workspace, absolute
 
 
 def _claim(workspace: Workspace, files: list[Path]) -> Iterator[Unit]:
-    trees = layout_of(workspace).trees() if workspace.is_folder(Path()) else []
+    trees = layout_of(workspace).trees()
     given = {absolute(path): path for path in files} if trees else {}
     for tree in trees:
         yield Unit(tuple(given[path] for path in tree.files if path in given), partial(_propose, tree))

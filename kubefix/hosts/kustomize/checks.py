@@ -2,159 +2,129 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from kubefix.catalog.apis import KUBERNETES, parse_release
 from kubefix.engine.engine import Engine
+from kubefix.engine.objects import api_of
 from kubefix.engine.scope import Role
-from kubefix.hosts.kustomize.builds import Builds, Layer, Lineage, Variation, built
-from kubefix.hosts.kustomize.families import Family, converted_data
-from kubefix.hosts.kustomize.follow import swapped
-from kubefix.hosts.kustomize.model import Form
-from kubefix.hosts.kustomize.patching import PatchFails, behaviour, first_difference, surplus, values_under
+from kubefix.hosts.kustomize.builds import Build, Builds
+from kubefix.hosts.kustomize.groups import CONVERSION, PatchGroup, migrated_data
+from kubefix.hosts.kustomize.lookup import behaviour, values_under
+from kubefix.hosts.kustomize.model import PatchType
+from kubefix.hosts.kustomize.patches import PatchFails
+from kubefix.hosts.kustomize.simulate import Simulation
 from kubefix.tree.nodes import Mapping, Node, Scalar, plain
 
 
-def check_builds(engine: Engine, builds: Builds, family: Family) -> None:
-    """Adds the nulls that overlays need to the family, or else gives it an obstacle."""
-    pairs = [
-        (lineage, plain(migration.node))
-        for node, (_, migration) in family.migrations.items()
-        if migration.node is not node
-        for lineage in sorted(builds.by_resource[node], key=lambda each: len(each.layers))
-    ]
-    for lineage, converted in pairs:
-        family.obstacle = family.obstacle or _difference(engine, family, lineage, converted, may_add_nulls=True)
-        family.obstacle = family.obstacle or _new_references(builds, lineage)
-    if family.nulls:  # those in a shared patch reach other overlays
-        for lineage, converted in pairs:
-            family.obstacle = family.obstacle or _difference(engine, family, lineage, converted, may_add_nulls=False)
-    if others := _also_patched(builds, family):
-        family.obstacle = f"A patch in {others[-1].place} also applies to objects that do not convert with it."
+def obstacles(engine: Engine, builds: Builds, group: PatchGroup) -> Iterator[str]:
+    """Why the group cannot convert. On the way it gains the nulls that keep a base's new fields out of overlays."""
+    members = {resource.node for resource in group.migrations}
+    for each in (each for ref in group.refs if ref.body for each in builds.by_ref.get(ref, ())):
+        if each.resource.node not in members:
+            yield f"A patch in {each.kustomization} also applies to objects that do not convert with it."
+    converted: dict[Node, Node] = {r.node: each.node for r, each in group.migrations.items() if each.node is not r.node}
+    today, replacing = Simulation(), Simulation(merges_lists=False)
+    after = Simulation(group.edits.swaps | converted, group.new_patches)
+    wanted: dict[Build, Any] = {}
+    for build in (each for node in converted for each in builds.by_resource[node]):
+        owner, before = build.kustomization, today.built(build)
+        yield from unread(build)
+        new_api = api_of(converted[build.resource.node])
+        if any(ref.body and ref not in build.refs and ref.matches(*new_api, build.names) for ref in owner.refs):
+            yield f"A patch in {owner} names the new API, so Kustomize skips it today, and would then apply it."
+        # Kustomize may start to give the resource's new name to others of the same build.
+        if field := behaviour()["follow-renames"].get(new_api[1]):
+            users = [plain(each.resource.node) for each in builds.by_kustomization[owner]]
+            if (build.names - {build.name}).intersection(map(str, values_under(users, field))):
+                yield f"In {owner}, a {field} would start to follow its new name. Write that name there first."
+        if not build.is_whole or not isinstance(before, dict) or before == plain(build.resource.node):
+            continue  # it does not build today, or builds the resource as it is written
+        if _lists_are_in_doubt(engine, before, replacing.built(build)):
+            yield (
+                f"Recent Kustomize has no schema for the old API, so the patches in {owner} replace whole lists, "
+                "which it will merge for the new one. Add `- $patch: replace` to those lists to keep that."
+            )
+        result = migrated_data(engine, before)
+        yield from (f"As {owner} builds it: {remark.message}" for remark in result.remarks if remark.is_left)
+        wanted[build] = plain(result.node)
+        if nulls := _surplus(after.built(build), wanted[build]):
+            _add_nulls(group, after, build, nulls)
+    for build, data in wanted.items():  # last, since the nulls in a shared patch reach other overlays
+        yield from difference(build, after.built(build), data)
 
 
-def _new_references(builds: Builds, lineage: Lineage) -> str:
-    """Kustomize may start to give the object's new name to others of the same build."""
-    field = behaviour()["follow-renames"].get(lineage.resource.kind)
-    if not field:
-        return ""
-    for other in builds.of(lineage.layers[-1].kustomization):
-        if _strings(plain(other.resource.node), field) & (lineage.names - {lineage.name}):
-            return f"In {lineage.place}, a {field} would start to follow its new name. Write that name there first."
-    return ""
+def unread(build: Build) -> list[str]:
+    return [f"{path.parent.name}/{path.name} may patch it, and cannot be read." for path in build.kustomization.unread]
 
 
-def _strings(data: Any, key: str) -> set[str]:
-    """All those under this key, at any depth."""
-    return {each for each in values_under(data, key) if isinstance(each, str)}
+def difference(build: Build, got: Any, wanted: Any) -> list[str]:
+    if isinstance(got, PatchFails):
+        return [f"A JSON patch in {build.kustomization} would no longer apply."]
+    keys = []
+    while got != wanted and isinstance(got, dict) and isinstance(wanted, dict):
+        keys.append(next(key for key in {**wanted, **got} if got.get(key, ...) != wanted.get(key, ...)))
+        got, wanted = got.get(keys[-1], ...), wanted.get(keys[-1], ...)
+    return [f"In {build.kustomization}, {'.'.join(keys)} would differ from what is built today."] * (got != wanted)
 
 
-def _also_patched(builds: Builds, family: Family) -> list[Lineage]:
-    """The objects outside a family that one of its changing patches applies to."""
-    patches = {follower.aim for follower in family.followers if follower.swaps and follower.aim.form.is_patch}
-    if not patches:
-        return []
-    others = (lineages for node, lineages in builds.by_resource.items() if node not in family.migrations)
-    return [lineage for lineages in others for lineage in lineages if not patches.isdisjoint(lineage.aims)]
+def _surplus(got: Any, wanted: Any) -> Any:
+    """A merge patch of nulls for the fields that only `got` has."""
+    if not isinstance(got, dict) or not isinstance(wanted, dict):
+        return {}
+    patches = {key: _surplus(value, wanted[key]) if key in wanted else None for key, value in got.items()}
+    return {key: patch for key, patch in patches.items() if patch != {}}
 
 
-def _difference(engine: Engine, family: Family, lineage: Lineage, converted: Any, may_add_nulls: bool) -> str:
-    """Why a build would not be the conversion of today's. Empty if it would."""
-    original = plain(lineage.resource.node)
-    if unread := [path for layer in lineage.layers for path in layer.kustomization.unread]:
-        return f"{unread[0].parent.name}/{unread[0].name} may aim at it, and cannot be read."
-    if lineage.dormant(converted["apiVersion"], converted["kind"]):
-        return f"A patch in {lineage.place} names the new API, so Kustomize skips it today, and would then apply it."
-    try:
-        before = built(lineage, original)
-    except PatchFails:
-        return ""  # it does not build today
-    if before is None or before == original:
-        return ""
-    if _lists_are_in_doubt(engine, lineage, original, before):
-        return (
-            f"Recent Kustomize has no schema for the old API, so the patches in {lineage.place} replace whole lists, "
-            "which it will merge for the new one. Add `- $patch: replace` to those lists to keep that."
-        )
-    result = converted_data(engine, before)
-    if result.is_left:
-        cause = next(remark for remark in result.remarks if not remark.fixed)
-        return f"As {lineage.place} builds it: {cause.message}"
-    wanted = plain(result.node)
-    try:
-        after = _built_after(family, lineage, converted)
-        if may_add_nulls and (nulls := surplus(after, wanted)):
-            _place(family, lineage, nulls)
-            after = _built_after(family, lineage, converted)
-    except PatchFails:
-        return f"A JSON patch in {lineage.place} would no longer apply."
-    if after != wanted:
-        return f"In {lineage.place}, {first_difference(after, wanted)} would differ from what is built today."
-    return ""
-
-
-def _built_after(family: Family, lineage: Lineage, converted: Any) -> Any:
-    """What the kustomization builds once the family's patches have changed."""
-    swaps = {old: new for follower in family.followers for old, new in follower.swaps.items()}
-
-    def body_of(body: Node) -> Node:
-        patch = swapped(body, swaps)
-        return with_nulls(patch, family.nulls[body][1]) if body in family.nulls else patch
-
-    def new_patch(layer: Layer) -> Any:
-        return family.new_patches.get((layer.kustomization, lineage.resource.kind, layer.name))
-
-    return built(lineage, converted, Variation(body_of, new_patch))
-
-
-def _place(family: Family, lineage: Lineage, nulls: Any) -> None:
-    """Nulls go into the patch that sets their neighbours, or else into a new one."""
-    for aim in reversed(lineage.aims):
-        if aim.form is Form.MERGE and aim.body and not aim.is_late and _has_parents(plain(aim.body), nulls):
-            family.nulls[aim.body] = aim, _union(family.nulls.get(aim.body, (aim, {}))[1], nulls)
+def _add_nulls(group: PatchGroup, after: Simulation, build: Build, nulls: Any) -> None:
+    """They go into the patch that sets their neighbours, or else into a new one."""
+    after.results.clear()
+    for ref in (ref for each in build.chain() for ref in reversed(each.refs) if not ref.is_late):
+        if (
+            ref.type is PatchType.STRATEGIC_MERGE
+            and ref.body
+            and ref.body_origin
+            and _has_parents(plain(ref.body), nulls)
+        ):
+            after.swaps[ref.body] = _with_nulls(after.swaps.get(ref.body, ref.body), nulls)
+            group.edits.replace(ref.body_origin, {ref.body: after.swaps[ref.body]})
             return
-    layer = lineage.layers[-1]
-    if layer.kustomization.carrier:
-        return
-    patches = plain(layer.kustomization.root.get("patches")) or []
-    if isinstance(patches, list) and all(isinstance(patch, dict) for patch in patches):
-        key = layer.kustomization, lineage.resource.kind, layer.name
-        family.new_patches[key] = _union(family.new_patches.get(key, {}), nulls)
+    owner = build.kustomization
+    patches = plain(owner.root.get("patches")) or []
+    if not owner.gitops and isinstance(patches, list) and all(isinstance(patch, dict) for patch in patches):
+        key = owner, api_of(build.resource.node)[1], build.old_name
+        group.new_patches[key] = _with_nulls(group.new_patches.get(key), nulls)
 
 
-def _lists_are_in_doubt(engine: Engine, lineage: Lineage, original: Any, before: Any) -> bool:
-    api, release = engine.catalog.api(*lineage.resource.api), parse_release(behaviour()["schemas-of"])
-    if api is None or release is None or api.project != KUBERNETES or not api.is_removed(release):
+def _with_nulls(node: Node | None, nulls: Any) -> Node:
+    result = node if isinstance(node, Mapping) else Mapping()
+    for key, inner in nulls.items():
+        result = result.with_field(key, Scalar(None) if inner is None else _with_nulls(result.get(key), inner))
+    return result
+
+
+def _has_parents(patch: Any, nulls: Any) -> bool:
+    return isinstance(patch, dict) and all(n is None or _has_parents(patch.get(key), n) for key, n in nulls.items())
+
+
+def _lists_are_in_doubt(engine: Engine, merging: Any, replacing: Any) -> bool:
+    """The two are what a Kustomize builds that has the old API's schema, and one that lacks it."""
+    api = engine.catalog.api(str(merging.get("apiVersion")), str(merging.get("kind")))
+    release = parse_release(behaviour()["schemas-of"])
+    if not (api and release and api.project == KUBERNETES and api.is_removed(release)):
         return False
-    other = built(lineage, original, Variation(merges_lists=False))
-    if other == before:
-        return False
-    if lineage.resource.kind in behaviour()["unchecked-pods"]:
-        return True
+    if replacing == merging or not isinstance(replacing, dict) or api.kind in behaviour()["unchecked-pods"]:
+        return bool(replacing != merging)
     # If that leaves no valid object, the patches were written for a release that merges.
-    if any(_names(other, user) - _names(other, used) for user, used in behaviour()["uses"].items()):
+    if any(_names(replacing, user) - _names(replacing, used) for user, used in behaviour()["uses"].items()):
         return False
-    return converted_data(engine, other, Role.UNKNOWN).remarks == converted_data(engine, other).remarks
+    as_found = migrated_data(engine, replacing, replace(CONVERSION, role=Role.UNKNOWN))
+    return as_found.remarks == migrated_data(engine, replacing).remarks
 
 
 def _names(data: Any, key: str) -> set[str]:
     """The names of the items in all lists under this key."""
     lists = (each for each in values_under(data, key) if isinstance(each, list))
     return {str(item.get("name")) for items in lists for item in items if isinstance(item, dict)}
-
-
-def with_nulls(node: Node, nulls: Any) -> Node:
-    for key, inner in nulls.items():
-        assert isinstance(node, Mapping)
-        node = node.with_field(key, Scalar(None) if inner is None else with_nulls(node.get(key) or Mapping(), inner))
-    return node
-
-
-def _has_parents(patch: Any, nulls: Any) -> bool:
-    if not isinstance(patch, dict):
-        return False
-    return all(inner is None or _has_parents(patch.get(key), inner) for key, inner in nulls.items())
-
-
-def _union(one: Any, other: Any) -> Any:
-    return one | {key: _union(one[key], value) if one.get(key) and value else value for key, value in other.items()}

@@ -3,75 +3,69 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable
-from contextlib import suppress
-from functools import partial
+from collections.abc import Iterator
 from typing import Any
 
 from kubefix.engine.engine import Context, Engine, Migration
+from kubefix.engine.objects import api_of
 from kubefix.engine.scope import Role
-from kubefix.findings import OWN_RULES
-from kubefix.hosts.kustomize.builds import Builds, Lineage, Variation, built
-from kubefix.hosts.kustomize.changes import Changes
-from kubefix.hosts.kustomize.follow import swapped
-from kubefix.hosts.kustomize.model import Form, Site
-from kubefix.hosts.kustomize.patching import PatchFails, first_difference
-from kubefix.tree.nodes import Collection, Mapping, Node, Sequence, build, plain
+from kubefix.hosts.kustomize.builds import Build, Builds
+from kubefix.hosts.kustomize.checks import difference, unread
+from kubefix.hosts.kustomize.decisions import Decisions
+from kubefix.hosts.kustomize.edits import Swaps, swapped
+from kubefix.hosts.kustomize.groups import migrated_data
+from kubefix.hosts.kustomize.model import Origin, PatchType
+from kubefix.hosts.kustomize.simulate import Simulation
+from kubefix.tree.nodes import Collection, Mapping, Node, Sequence, plain
 
-Held = dict[tuple[Site, int], dict[str, str]]  # by where an object starts: the rules, each with the cause
-Edit = Callable[[Site, Mapping, Context], Migration]
+HeldRules = dict[tuple[Origin, int], dict[str, str]]  # by where an object starts: the rules, each with the cause
 
 
-def held_field_rules(engine: Engine, builds: Builds, changes: Changes, edit: Edit) -> Held:
-    """`edit` runs rules on a resource or a patch, unless it may not change."""
-    objects: dict[Node, tuple[Site, Role]] = {}
-    for node, lineages in builds.by_resource.items():
-        objects[node] = lineages[0].resource.site, Role.OBJECT
-        for aim in (aim for lineage in lineages for aim in lineage.aims if aim.form is Form.MERGE):
-            if aim.body and aim.body_site and not aim.body_site.outer:
-                objects[aim.body] = aim.body_site, Role.PATCH
+def held_field_rules(builds: Builds, decisions: Decisions) -> HeldRules:
+    engine, swaps = decisions.engine, decisions.edits.swaps
+    origins = {node: own[0].resource.origin for node, own in builds.by_resource.items()}
+    patches = (ref for ref in builds.by_ref if ref.type is PatchType.STRATEGIC_MERGE)
+    origins |= {ref.body: ref.body_origin for ref in patches if ref.body and ref.body_origin}
 
-    def run(node: Node, ignored: frozenset[str]) -> Migration:
-        (site, role), current = objects[node], swapped(node, changes.swaps)
+    def edit(node: Node, rules: frozenset[str] | None) -> Migration:
+        origin, current = origins[node], swapped(node, swaps)
         assert isinstance(current, Mapping)
-        return edit(site, current, Context(role, ignored))
+        route = engine.router.route(*api_of(current))
+        if origin.outer or origin.path not in decisions.given or (route and route.remark.is_left):
+            return Migration(current)
+        role = Role.OBJECT if node in builds.by_resource else Role.PATCH
+        return origin.migrate(engine, current, Context(role, converts=False, field_rules=rules))
 
-    everything = frozenset((*OWN_RULES, *engine.book.rules))
-    others = everything - {rule.id for rule in engine.book.rules.values() if not rule.sources}
-    fixes = [(node, remark.rule) for node in objects for remark in run(node, others).remarks if remark.fixed]
-    held: Held = defaultdict(dict)
+    fixes = [(node, remark.rule) for node in origins for remark in edit(node, None).remarks if remark.fixed]
+    held: HeldRules = defaultdict(dict)
     for rule in dict.fromkeys(rule for _, rule in fixes):
-        ignored = everything - {rule}
-        edited: dict[Node, Node] = {node: new_items_last(run(node, ignored).node) for node, by in fixes if by == rule}
-        count = 0
-        while count != len(edited):  # a patch that is held back may be shared
-            count = len(edited)
-            for node, lineage in ((node, each) for node, lineages in builds.by_resource.items() for each in lineages):
-                parts = [each for each in (node, *(aim.body for aim in lineage.aims)) if each and each in edited]
-                if parts and (cause := _difference(engine, ignored, lineage, changes, edited)):
-                    for part in parts:
-                        held[objects[part][0], part.start][rule] = cause
-                        edited.pop(part, None)
+        edited: Swaps = {node: new_items_last(edit(node, frozenset({rule})).node) for node, by in fixes if by == rule}
+        # A patch that is held back may be shared, so this goes on until every build agrees.
+        while differences := list(_differences(engine, rule, builds, swaps, edited)):
+            for build, cause in differences:
+                for part in (build.resource.node, *(ref.body for each in build.chain() for ref in each.refs)):
+                    if part and edited.pop(part, None):
+                        held[origins[part], part.start][rule] = cause
     return held
 
 
-def _difference(engine: Engine, ignored: frozenset[str], lineage: Lineage, changes: Changes, edited: Any) -> str:
-    """An overlay may keep old fields of its own, so the rule runs on both builds before they are compared."""
-    if unread := [path for layer in lineage.layers for path in layer.kustomization.unread]:
-        return f"{unread[0].parent.name}/{unread[0].name} may patch it, and cannot be read."
-    results = []
-    for swaps in (changes.swaps, changes.swaps | edited):
-        with suppress(PatchFails):
-            variation = Variation(partial(swapped, swaps=swaps), marks_reads=True)
-            node = build(built(lineage, plain(variation.body_of(lineage.resource.node)), variation) or {})
-            assert isinstance(node, Mapping)
-            results.append(_unordered(plain(engine.migrate(node, Context(Role.OBJECT, ignored)).node)))
-        if not results:
-            return ""  # it does not build today
-    if len(results) == 1:
-        return f"A JSON patch in {lineage.place} would no longer apply."
-    before, after = results
-    return "" if before == after else f"In {lineage.place}, {first_difference(after, before)} would differ from today."
+def _differences(engine: Engine, rule: str, builds: Builds, swaps: Swaps, edited: Swaps) -> Iterator[tuple[Build, str]]:
+    """The first for each resource. An overlay may keep old fields of its own, so the rule runs on both builds."""
+    context = Context(Role.OBJECT, converts=False, field_rules=frozenset({rule}))
+    before, after = Simulation(swaps, marks_reads=True), Simulation(swaps | edited, marks_reads=True)
+
+    def settled(data: Any) -> Any:
+        return _unordered(plain(migrated_data(engine, data, context).node)) if isinstance(data, dict) else data
+
+    for node, own in builds.by_resource.items():
+        changing: set[Build | None] = set()
+        for build in own:
+            if node in edited or build.base in changing or any(ref.body in edited for ref in build.refs):
+                changing.add(build)
+                is_built = build.is_whole and isinstance(wanted := settled(before.built(build)), dict)
+                if causes := unread(build) or (is_built and difference(build, settled(after.built(build)), wanted)):
+                    yield build, causes[0]
+                    break
 
 
 def _unordered(data: Any) -> Any:

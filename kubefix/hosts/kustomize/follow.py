@@ -1,12 +1,13 @@
-"""Rewrites one patch, target or field path for the conversion of what it aims at."""
+"""Rewrites one patch, target or field path for the conversion of its resource."""
 
 from __future__ import annotations
 
 import re
 from contextlib import suppress
-from dataclasses import replace
 from itertools import combinations
 from typing import Any
+
+from jsonpointer import JsonPointerException, resolve_pointer
 
 from kubefix.catalog.apis import group_of, version_of
 from kubefix.engine.engine import Context, Engine
@@ -15,46 +16,39 @@ from kubefix.engine.pointers import escaped, translate
 from kubefix.engine.routes import Route
 from kubefix.engine.scope import Role
 from kubefix.findings import Remark, Safety
-from kubefix.hosts.kustomize.fields import DOTTED_WORD, spec_keys
-from kubefix.hosts.kustomize.model import Aim, Form
-from kubefix.hosts.kustomize.patching import PatchFails, operated, tokens_of, value_at
-from kubefix.tree.nodes import Collection, Mapping, Node, Scalar, Sequence, build, plain, same, text_at
+from kubefix.hosts.kustomize.edits import Swaps
+from kubefix.hosts.kustomize.lookup import mappings
+from kubefix.hosts.kustomize.model import PatchRef, PatchType
+from kubefix.hosts.kustomize.patches import PatchFails, json_patched
+from kubefix.hosts.kustomize.transformers import DOTTED_WORD, spec_keys
+from kubefix.tree.nodes import Mapping, Node, Scalar, build, plain, same, text_at
 
-Swaps = dict[Node, Node]
 _LISTS_IN_A_PATH = 3
 
 
-class Stuck(Exception):
-    """Something that aims at an object cannot follow it. The text says why."""
+class CannotFollow(Exception):
+    """A patch or a field path has no form for the new API. The text says why."""
 
 
-def swapped(node: Node, swaps: Swaps) -> Node:
-    """A tree with nodes replaced, also within their replacements."""
-    node = swaps.get(node, node)
-    if not isinstance(node, Collection):
-        return node
-    return node.with_entries([entry.with_value(swapped(entry.value, swaps)) for entry in node.entries])
-
-
-def follow(engine: Engine, aim: Aim, route: Route, sample: Any, context: Context) -> tuple[Swaps, list[Remark]]:
-    """The nodes to replace, and what the rule said. `sample` is the data of an object aimed at, if one is in sight."""
+def new_body(engine: Engine, ref: PatchRef, route: Route, sample: Any) -> tuple[Swaps, list[Remark]]:
+    """The nodes to replace, and what the rule said. `sample` is the patched resource's data, if that is known."""
     swaps: Swaps = {}
     remarks: list[Remark] = []
-    if aim.form is Form.MERGE and isinstance(aim.body, Mapping):
-        swaps[aim.body], remarks = _merge_patch(engine, aim.body, route, context)
-    elif isinstance(aim.body, Sequence):
-        for entry in aim.body.entries:
-            if isinstance(entry.value, Mapping):
-                swaps[entry.value] = _operation(engine, entry.value, route, sample, remarks)
-                with suppress(PatchFails):
-                    sample = operated(sample, [plain(entry.value)])
-    for path in aim.paths:
-        moved = _spec_path if aim.form is Form.FIELD_SPEC else _dotted_path
-        new = moved(engine, str(path.value), route, sample)
-        swaps[path] = path if new == path.value else Scalar(new)
-    if aim.selector is not aim.body:
-        swaps |= _selector(aim.selector, route)
+    if isinstance(ref.body, Mapping):
+        swaps[ref.body], remarks = _merge_patch(engine, ref.body, route)
+    elif ref.body:
+        for operation in mappings(ref.body, "[]"):
+            swaps[operation] = _operation(engine, operation, route, sample, remarks)
+            with suppress(PatchFails):
+                sample = json_patched(sample, [plain(operation)])
     return {old: new for old, new in swaps.items() if new is not old}, remarks
+
+
+def new_target(engine: Engine, ref: PatchRef, route: Route, sample: Any) -> Swaps:
+    moved = _spec_path if ref.type is PatchType.FIELD_SPEC else _dotted_path
+    paths = {path: moved(engine, str(path.value), route, sample) for path in ref.paths}
+    swaps = {} if ref.target is ref.body else _selector(ref.target, route)
+    return swaps | {path: Scalar(new) for path, new in paths.items() if new != path.value}
 
 
 def _selector(selector: Mapping, route: Route) -> Swaps:
@@ -68,7 +62,7 @@ def _selector(selector: Mapping, route: Route) -> Swaps:
         written, node = text_at(selector, key), selector.get(key)
         if written and node and old != new and not _takes(written, new):
             if written != old:
-                raise Stuck(f"the pattern in `{key}` does not match {new}")
+                raise CannotFollow(f"the pattern in `{key}` does not match {new}")
             swaps[node] = Scalar(new)
     if (kind := selector.get("kind")) and route.rule and route.rule.new_kind and text_at(kind) in route.rule.kinds:
         swaps[kind] = Scalar(route.kind)
@@ -79,16 +73,18 @@ def _takes(pattern: str, value: str) -> bool:
     return pattern in (value, ".*") or value in pattern.strip("()").split("|")
 
 
-def _merge_patch(engine: Engine, patch: Mapping, route: Route, context: Context) -> tuple[Node, list[Remark]]:
+def _merge_patch(engine: Engine, patch: Mapping, route: Route) -> tuple[Node, list[Remark]]:
     """Under a `target`, a patch's own apiVersion counts for nothing, and may be any."""
     own_route = engine.router.route(*api_of(patch))
     is_own = own_route is not None and own_route.destination == route.destination
     kind = route.rule.kinds[0] if route.rule and route.rule.new_kind else route.kind
     posing = patch if is_own else patch.with_field("apiVersion", Scalar(route.source)).with_field("kind", Scalar(kind))
-    migration = engine.migrate(posing, replace(context, role=Role.PATCH))
+    migration = engine.migrate(posing, Context(Role.PATCH, field_rules=frozenset()))
     for remark in migration.remarks:
         if remark.safety is Safety.MANUAL:
-            raise Stuck(remark.message.removeprefix(route.remark.message).strip().rstrip(".") or "it needs a person")
+            raise CannotFollow(
+                remark.message.removeprefix(route.remark.message).strip().rstrip(".") or "it needs a person"
+            )
     result = migration.node
     if not is_own:
         for key in ("apiVersion", "kind"):
@@ -103,12 +99,13 @@ def _operation(engine: Engine, operation: Mapping, route: Route, sample: Any, re
         if pointer is None:
             continue
         value = operation.get("value") if key == "path" else None
-        tokens, present = tokens_of(pointer), _at(sample, tokens_of(pointer))
+        tokens = pointer.split("/")[1:]
+        present = _at(sample, tokens)
         if tokens == ["apiVersion"] and text_at(value) == route.source:
             return operation.with_field("value", Scalar(route.destination))
         moved = translate(engine.router, route, tokens, value or present)
         if moved is None:
-            raise Stuck(f"{pointer} has no single counterpart in {route.destination}")
+            raise CannotFollow(f"{pointer} has no single counterpart in {route.destination}")
         remarks += moved.remarks
         new_tokens, new_value = moved.tokens, moved.value
         before = translate(engine.router, route, tokens, present) if present and value else None
@@ -123,10 +120,10 @@ def _operation(engine: Engine, operation: Mapping, route: Route, sample: Any, re
 
 
 def _at(sample: Any, tokens: list[str]) -> Node | None:
-    try:
-        return build(value_at(sample, [("0" if re.fullmatch(r"\*|\[.*\]", token) else token) for token in tokens]))
-    except PatchFails:
-        return None
+    pointer = "".join("/0" if re.fullmatch(r"\*|\[.*\]", token) else f"/{token}" for token in tokens)
+    with suppress(JsonPointerException):
+        return None if "-" in tokens else build(resolve_pointer(sample, pointer))
+    return None
 
 
 def _dotted_path(engine: Engine, path: str, route: Route, sample: Any) -> str:
@@ -135,7 +132,7 @@ def _dotted_path(engine: Engine, path: str, route: Route, sample: Any) -> str:
     tokens = [word if "=" in word else escaped(word.strip("[]")) for word in written]
     moved = translate(engine.router, route, tokens, _at(sample, tokens))
     if moved is None:
-        raise Stuck(f"{path} has no single counterpart in {route.destination}")
+        raise CannotFollow(f"{path} has no single counterpart in {route.destination}")
     spelling = dict(zip(tokens, written, strict=True))
     words = [spelling.get(token, token) for token in moved.tokens]
     joined = "".join(word if re.fullmatch(r"\[\d+\]", word) else "." + word for word in words)[1:]
@@ -154,5 +151,5 @@ def _spec_path(engine: Engine, path: str, route: Route, sample: Any) -> str:
             if moved and moved.tokens != tokens:
                 return "/".join(token.replace("~1", "\\/") for token in moved.tokens if token != "0")
             if moved is None and _at(sample, tokens):
-                raise Stuck(f"{path} has no single counterpart in {route.destination}")
+                raise CannotFollow(f"{path} has no single counterpart in {route.destination}")
     return path

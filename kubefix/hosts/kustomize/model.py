@@ -1,4 +1,4 @@
-"""The objects of a Kustomize tree, and the things that aim at them."""
+"""Kustomizations, their resources, and the patches and field paths that refer to those."""
 
 from __future__ import annotations
 
@@ -8,81 +8,76 @@ from enum import Enum, auto
 from pathlib import Path
 
 from kubefix.catalog.apis import group_of, version_of
-from kubefix.engine.objects import api_of
+from kubefix.engine.engine import Context, Engine, Migration
+from kubefix.plan.directives import read_directives
 from kubefix.syntax.yaml.document import YamlDocument
 from kubefix.tree.nodes import Mapping, Node, Scalar, text_at
 
 
 @dataclass(frozen=True)
-class Site:
+class Origin:
     """A document of a file, or one inside a string of such a document."""
 
     path: Path
     document: YamlDocument
     string: Scalar | None = None
-    outer: Site | None = None
+    outer: Origin | None = None
+
+    def migrate(self, engine: Engine, node: Mapping, context: Context) -> Migration:
+        directives = read_directives(engine, self.document.text, lambda: self.document.comments)
+        engine, context = directives.applied_to(engine, context)
+        return engine.migrate(node, context)
 
 
 @dataclass(frozen=True, eq=False)
-class Resource:
-    site: Site
+class ListedResource:
+    origin: Origin
     node: Mapping
     owner: Kustomization
-
-    @property
-    def api(self) -> tuple[str, str]:
-        return api_of(self.node)
-
-    @property
-    def kind(self) -> str:
-        return self.api[1]
+    entry: Node | None  # the item of `resources` that names its file
 
 
-class Form(Enum):
-    MERGE = auto()  # a strategic merge patch
-    OPERATIONS = auto()  # a JSON patch
-    REFERENCE = auto()  # a replacement or a variable, with paths like spec.rules.0.host
+class PatchType(Enum):
+    STRATEGIC_MERGE = auto()
+    JSON_PATCH = auto()
+    REPLACEMENT = auto()  # or a variable, with paths like spec.rules.0.host
     FIELD_SPEC = auto()  # of a transformer, with paths like spec/rules/host
-
-    @property
-    def is_patch(self) -> bool:
-        return self in (Form.MERGE, Form.OPERATIONS)
 
 
 @dataclass(frozen=True, eq=False)
-class Aim:
-    """`selector` says which objects it is for: a `target`, or else the patch itself."""
+class PatchRef:
+    """A patch, which has a `body`, or field `paths`. A patch without a `target` is its own."""
 
-    form: Form
-    selector: Mapping
-    selector_site: Site
+    type: PatchType
+    target: Mapping
+    origin: Origin  # of the target and the paths
     body: Node | None = None
-    body_site: Site | None = None
+    body_origin: Origin | None = None
     entry: Node | None = None  # the item of the kustomization's list that brings it in
     paths: tuple[Scalar, ...] = ()
-    is_late: bool = False  # a patch that is applied after labels and names
+    is_late: bool = True  # it is applied after labels and names
     writes: bool = False  # at its paths
     labels: Node | None = None  # that a field spec writes
 
     @property
     def kind(self) -> str | None:
-        return text_at(self.selector, "kind") or None
+        return text_at(self.target, "kind") or None
+
+    @property
+    def name(self) -> str | None:
+        return text_at(self.target, "name") or text_at(self.target, "metadata", "name")
 
     @property
     def api(self) -> tuple[str | None, str | None]:
         """The group and the version that it asks for, if it does."""
-        if written := text_at(self.selector, "apiVersion"):
+        if written := text_at(self.target, "apiVersion"):
             return group_of(written), version_of(written)
-        return text_at(self.selector, "group") or None, text_at(self.selector, "version") or None
+        return text_at(self.target, "group") or None, text_at(self.target, "version") or None
 
-    def matches(self, api_version: str, kind: str, names: frozenset[str]) -> bool:
-        """Whether it may apply. Label selectors are not asked here."""
-        asked = zip(self.api, (group_of(api_version), version_of(api_version)), strict=True)
-        return all(fits(pattern, value) for pattern, value in asked) and self.names(kind, names)
-
-    def names(self, kind: str, names: frozenset[str]) -> bool:
-        name = text_at(self.selector, "name") or text_at(self.selector, "metadata", "name")
-        return fits(self.kind, kind) and any(fits(name, each) for each in names)
+    def matches(self, api_version: str | None, kind: str, names: frozenset[str]) -> bool:
+        """Whether it may apply, to this apiVersion or to any. Label selectors are not asked here."""
+        is_api = api_version is None or all(map(fits, self.api, (group_of(api_version), version_of(api_version))))
+        return is_api and fits(self.kind, kind) and (self.name in names or any(fits(self.name, n) for n in names))
 
 
 def fits(pattern: str | None, value: str) -> bool:
@@ -97,18 +92,22 @@ def fits(pattern: str | None, value: str) -> bool:
 
 @dataclass(eq=False)
 class Kustomization:
-    site: Site
+    origin: Origin
     root: Mapping
-    resources: list[Resource] = field(default_factory=list)
+    resources: list[ListedResource] = field(default_factory=list)
     bases: list[Kustomization] = field(default_factory=list)
     components: list[Kustomization] = field(default_factory=list)
-    aims: list[Aim] = field(default_factory=list)  # in the order in which they apply
-    unread: list[Path] = field(default_factory=list)  # broken files, which may hold more aims
-    images: list[tuple[Site, Node]] = field(default_factory=list)  # its overrides
-    is_partial: bool = False  # some of its resources are out of sight
-    carrier: Mapping | None = None  # the Flux or Argo CD object that it is part of
-    is_certain: bool = True  # that a carrier's path means this repository
+    refs: list[PatchRef] = field(default_factory=list)  # in the order in which they apply
+    unread: list[Path] = field(default_factory=list)  # broken files, which may hold more patches
+    images: list[Node] = field(default_factory=list)
+    gitops: Mapping | None = None  # the Flux or Argo CD object that it is part of
+    is_certain: bool = True  # that such an object's source is this repository
 
     @property
     def is_component(self) -> bool:
         return text_at(self.root, "kind") == "Component"
+
+    def __str__(self) -> str:
+        if self.gitops:
+            return f"the {text_at(self.gitops, 'kind')} in {self.origin.path.name}"
+        return f"the kustomization in {self.origin.path.parent.name}/"

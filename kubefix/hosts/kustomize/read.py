@@ -1,4 +1,4 @@
-"""Reads the files of a Kustomize tree into its model."""
+"""Reads the files of a tree into kustomizations."""
 
 from __future__ import annotations
 
@@ -6,139 +6,138 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from kubefix.engine.objects import is_object
-from kubefix.hosts.kustomize.carriers import PATCHES, Place, carried_by, nodes, objects_in
-from kubefix.hosts.kustomize.layout import ALTERATIONS, NAMES, RESOURCES, Overlay, resolve, strings
-from kubefix.hosts.kustomize.model import Aim, Form, Kustomization, Resource, Site
+from kubefix.hosts.kustomize.gitops import PATCHES, overlays_of
+from kubefix.hosts.kustomize.layout import ALTERATIONS, NAMES, RESOURCES, Tree, resolve
+from kubefix.hosts.kustomize.lookup import mappings, nodes, objects_in, strings
+from kubefix.hosts.kustomize.model import Kustomization, ListedResource, Origin, PatchRef, PatchType
+from kubefix.hosts.manifests.files import read_documents
 from kubefix.plan.embedded import embedded_documents
+from kubefix.syntax.document import ParseError
 from kubefix.syntax.yaml.document import YamlDocument
 from kubefix.tree.nodes import Collection, Mapping, Node, Scalar, Sequence, build, plain, text_at
+from kubefix.workspace.source import Unreadable
+from kubefix.workspace.workspace import Workspace
 
 
-def _mappings(root: Node, *paths: str) -> Iterator[Mapping]:
-    return (node for node in nodes(root, *paths) if isinstance(node, Mapping))
+class TreeReader:
+    def __init__(self, workspace: Workspace, tree: Tree) -> None:
+        self.workspace = workspace
+        self.documents: dict[Path, list[YamlDocument]] = {}
+        self.errors: dict[Path, ParseError | Unreadable] = {}
+        self._by_path: dict[Path | None, Kustomization] = {}
+        for path in tree.files:
+            try:
+                self.documents[path] = list(read_documents(workspace.read(path)))
+            except (ParseError, Unreadable) as error:
+                self.errors[path] = error
+            for origin in self.origins(path)[:1] if path.name in NAMES else ():
+                if isinstance(origin.document.root, Mapping):
+                    self._by_path[path] = Kustomization(origin, origin.document.root)
+        for kustomization in self._by_path.values():
+            self._fill(kustomization)
+        origins = (origin for path in self.documents for origin in self.origins(path))
+        self.kustomizations = [*self._by_path.values(), *(k for origin in origins for k in self._gitops(origin, tree))]
+
+    def origins(self, path: Path | None) -> list[Origin]:
+        return [Origin(path, each) for each in self.documents.get(path, []) if not each.is_empty] if path else []
+
+    def file(self, origin: Origin, name: str | None) -> Path | None:
+        return resolve(self.workspace, origin.path.parent, name)
+
+    def patches(self, origin: Origin, entry: Node, is_late: bool = False) -> Iterator[PatchRef]:
+        """An item of a list of patches is a patch itself, or else names or holds its patches."""
+        source: Node | None = entry
+        target = entry.get("target") if isinstance(entry, Mapping) else None
+        if isinstance(entry, Mapping) and not (is_object(entry) and text_at(entry, "apiVersion") != "builtin"):
+            source = entry.get("path") or entry.get("patch") or entry.get("jsonOp")
+        bodies = [(each, each.document.root) for each in self._file_or_text(origin, source)]
+        for home, body in [(origin, source)] if isinstance(source, Collection) else bodies:
+            if isinstance(target, Mapping) and isinstance(body, Collection):
+                form = PatchType.JSON_PATCH if isinstance(body, Sequence) else PatchType.STRATEGIC_MERGE
+                yield PatchRef(form, target, origin, body, home, entry, is_late=is_late)
+            elif isinstance(body, Mapping) and is_object(body):
+                yield PatchRef(PatchType.STRATEGIC_MERGE, body, home, body, home, entry, is_late=False)
+
+    def _file_or_text(self, origin: Origin, source: Node | None) -> list[Origin]:
+        if not isinstance(source, Scalar):
+            return []
+        inline = (Origin(origin.path, document, source, origin) for document in embedded_documents(source))
+        return self.origins(path) if (path := self.file(origin, text_at(source))) else list(inline)
+
+    def _fill(self, kustomization: Kustomization) -> None:
+        origin, root = kustomization.origin, kustomization.root
+        for entry in nodes(root, *RESOURCES):
+            self._include(kustomization, self.file(origin, text_at(entry)), entry)
+        kustomization.images += nodes(root, "images[]", "imageTags[]")
+        for each in (each for source in nodes(root, "transformers[]") for each in self._file_or_text(origin, source)):
+            kustomization.images += nodes(each.document.root, "imageTag")
+        kustomization.refs += self._refs(origin, root)
+        paths = (self.file(origin, name) for name in strings(root, *ALTERATIONS))
+        kustomization.unread += (path for path in paths if path and path not in self.documents)
+
+    def _gitops(self, origin: Origin, tree: Tree) -> Iterator[Kustomization]:
+        """A Flux or Argo CD object is an overlay on each folder that it builds, or on nothing if none is here."""
+        for overlay in (each for node in objects_in(origin.document.root) for each in overlays_of(node)):
+            root = _as_kustomization(overlay.settings)
+            refs = list(self._refs(origin, root))
+            builds, is_certain = tree.overlays.get((origin.path, origin.document.start + root.start), ([[]], True))
+            is_read = {ref.entry for ref in refs}.issuperset(nodes(root, *PATCHES))
+            for paths in builds:
+                each = Kustomization(origin, root, refs=refs, gitops=overlay.node, is_certain=is_certain)
+                each.images += nodes(root, "images[]")
+                each.unread += [origin.path] if not is_read or any(nodes(overlay.node, "spec.templatePatch")) else []
+                for path in paths:
+                    self._include(each, path, None)
+                yield each
+
+    def _include(self, kustomization: Kustomization, path: Path | None, entry: Node | None) -> None:
+        if other := self._by_path.get(path):
+            (kustomization.components if other.is_component else kustomization.bases).append(other)
+            return
+        for origin in self.origins(path):
+            kustomization.resources += (
+                ListedResource(origin, n, kustomization, entry) for n in objects_in(origin.document.root)
+            )
+
+    def _refs(self, origin: Origin, root: Node) -> Iterator[PatchRef]:
+        for key in PATCHES:
+            for entry in nodes(root, key):
+                yield from self.patches(origin, entry, is_late=key == "patchesJson6902[]")
+        yield from self._replacements(origin, root)
+        for variable in mappings(root, "vars[]"):
+            paths = _scalars(variable, "fieldref.fieldpath", "fieldref.fieldPath", "fieldRef.fieldPath")
+            yield from (
+                PatchRef(PatchType.REPLACEMENT, each, origin, paths=paths) for each in mappings(variable, "objref")
+            )
+        for entry in mappings(root, "labels[]"):
+            yield from _field_specs(origin, entry.get("fields"), entry.get("pairs"))
+        for source in nodes(root, "configurations[]", "transformers[]"):
+            for each in self._file_or_text(origin, source):
+                config = each.document.root
+                if not is_object(config):
+                    yield from _field_specs(each, config)
+                elif isinstance(config, Mapping) and text_at(config, "apiVersion") == "builtin":
+                    yield from _field_specs(each, config.get("fieldSpecs"), config.get("labels"))
+                    yield from self._replacements(each, config)
+                    yield from self.patches(each, config, is_late=True)
+
+    def _replacements(self, origin: Origin, root: Node) -> Iterator[PatchRef]:
+        for entry in mappings(root, "replacements[]"):
+            files = self.origins(self.file(origin, text_at(entry, "path")))
+            found = [(each, node) for each in files for node in mappings(each.document.root, ".", "[]")]
+            for home, replacement in found or [(origin, entry)]:
+                for source in mappings(replacement, "source"):
+                    yield PatchRef(PatchType.REPLACEMENT, source, home, paths=_scalars(source, "fieldPath"))
+                for target in mappings(replacement, "targets[]"):
+                    for each in mappings(target, "select"):
+                        yield PatchRef(
+                            PatchType.REPLACEMENT, each, home, paths=_scalars(target, "fieldPaths[]"), writes=True
+                        )
+                    yield from (PatchRef(PatchType.REPLACEMENT, each, home) for each in mappings(target, "reject[]"))
 
 
 def _scalars(root: Node, *paths: str) -> tuple[Scalar, ...]:
     return tuple(node for node in nodes(root, *paths) if isinstance(node, Scalar) and isinstance(node.value, str))
-
-
-class Reader:
-    def __init__(self, documents: dict[Path, list[YamlDocument]]) -> None:
-        self._documents = documents
-        self.kustomizations: dict[Path, Kustomization] = {}
-        for path in documents:
-            sites = self._sites(path)
-            if path.name in NAMES and sites and isinstance(root := sites[0].document.root, Mapping):
-                self.kustomizations[path] = Kustomization(sites[0], root)
-        for kustomization in self.kustomizations.values():
-            self._fill(kustomization)
-
-    def carried(self, overlays: dict[Place, Overlay]) -> Iterator[Kustomization]:
-        """Each carrier as an overlay on each folder that it builds, or on nothing if those are out of sight."""
-        for site in (site for path in self._documents for site in self._sites(path)):
-            for carrier in (each for node in objects_in(site.document.root) for each in carried_by(node)):
-                place = site.path, site.document.start + carrier.settings.start
-                overlay, root = overlays.get(place, Overlay([[]], is_certain=True)), _as_kustomization(carrier.settings)
-                entries = list(nodes(root, *PATCHES))
-                aims = list(self._aims(site, root))
-                for paths in overlay.builds:
-                    each = Kustomization(site, root, aims=aims, carrier=carrier.node, is_certain=overlay.is_certain)
-                    each.images += ((site, image) for image in nodes(root, "images[]"))
-                    if set(entries) - {aim.entry for aim in aims} or any(nodes(carrier.node, "spec.templatePatch")):
-                        each.unread.append(site.path)
-                    for path in paths:
-                        self._include(each, path)
-                    yield each
-
-    def patch(self, site: Site, entry: Node, is_late: bool = False) -> Iterator[Aim]:
-        """The aims of one item of a list of patches."""
-        target = entry.get("target") if isinstance(entry, Mapping) else None
-        for body_site, body in self._bodies(site, entry):
-            if isinstance(target, Mapping) and isinstance(body, Collection):
-                form = Form.OPERATIONS if isinstance(body, Sequence) else Form.MERGE
-                yield Aim(form, target, site, body, body_site, entry, is_late=is_late)
-            elif isinstance(body, Mapping) and is_object(body):
-                yield Aim(Form.MERGE, body, body_site, body, body_site, entry)
-
-    def _bodies(self, site: Site, entry: Node) -> list[tuple[Site, Node]]:
-        """An item is a patch itself, or else names or holds its patches."""
-        source: Node | None = entry
-        is_patch = is_object(entry) and text_at(entry, "apiVersion") != "builtin"
-        if isinstance(entry, Mapping) and not is_patch:
-            source = entry.get("path") or entry.get("patch") or entry.get("jsonOp")
-        if isinstance(source, Collection):
-            return [(site, source)]
-        return [(each, each.document.root) for each in self._file_or_text(site, source)]
-
-    def _sites(self, path: Path | None) -> list[Site]:
-        if path is None:
-            return []
-        return [Site(path, document) for document in self._documents.get(path, []) if not document.is_empty]
-
-    def _file_or_text(self, site: Site, source: Node | None) -> list[Site]:
-        if path := resolve(site.path.parent, text_at(source)):
-            return self._sites(path)
-        if not isinstance(source, Scalar):
-            return []
-        return [Site(site.path, document, source, site) for document in embedded_documents(source)]
-
-    def _fill(self, kustomization: Kustomization) -> None:
-        site, root = kustomization.site, kustomization.root
-        for name in strings(root, *RESOURCES):
-            self._include(kustomization, resolve(site.path.parent, name))
-        kustomization.is_partial |= any(nodes(root, "helmCharts[]", "helmChartInflationGenerator[]", "generators[]"))
-        kustomization.images += ((site, image) for image in nodes(root, "images[]", "imageTags[]"))
-        for each in (each for source in nodes(root, "transformers[]") for each in self._file_or_text(site, source)):
-            kustomization.images += ((each, image) for image in nodes(each.document.root, "imageTag"))
-        kustomization.aims += self._aims(site, root)
-        paths = (resolve(site.path.parent, name) for name in strings(root, *ALTERATIONS))
-        kustomization.unread += (path for path in paths if path and path not in self._documents)
-
-    def _include(self, kustomization: Kustomization, path: Path | None) -> None:
-        if path and (other := self.kustomizations.get(path)):
-            (kustomization.components if other.is_component else kustomization.bases).append(other)
-            return
-        kustomization.is_partial |= path not in self._documents
-        for site in self._sites(path):
-            found = (node for node in objects_in(site.document.root) if not isinstance(node.get("items"), Sequence))
-            kustomization.resources += (Resource(site, node, kustomization) for node in found)
-
-    def _aims(self, site: Site, root: Node) -> Iterator[Aim]:
-        for entry in nodes(root, "patchesStrategicMerge[]", "patches[]"):
-            yield from self.patch(site, entry)
-        for entry in nodes(root, "patchesJson6902[]"):
-            yield from self.patch(site, entry, is_late=True)
-        yield from self._replacements(site, root)
-        for variable in _mappings(root, "vars[]"):
-            paths = _scalars(variable, "fieldref.fieldpath", "fieldref.fieldPath", "fieldRef.fieldPath")
-            yield from (Aim(Form.REFERENCE, each, site, paths=paths) for each in _mappings(variable, "objref"))
-        for entry in _mappings(root, "labels[]"):
-            yield from _field_specs(site, entry.get("fields"), entry.get("pairs"))
-        for source in nodes(root, "configurations[]", "transformers[]"):
-            for each in self._file_or_text(site, source):
-                yield from self._configuration(each)
-
-    def _configuration(self, site: Site) -> Iterator[Aim]:
-        root = site.document.root
-        if not is_object(root):
-            yield from _field_specs(site, root)
-        elif isinstance(root, Mapping) and text_at(root, "apiVersion") == "builtin":
-            yield from _field_specs(site, root.get("fieldSpecs"), root.get("labels"))
-            yield from self._replacements(site, root)
-            yield from self.patch(site, root, is_late=True)
-
-    def _replacements(self, site: Site, root: Node) -> Iterator[Aim]:
-        for entry in _mappings(root, "replacements[]"):
-            files = self._sites(resolve(site.path.parent, text_at(entry, "path")))
-            found = [(each, node) for each in files for node in _mappings(each.document.root, ".", "[]")]
-            for home, replacement in found or [(site, entry)]:
-                for source in _mappings(replacement, "source"):
-                    yield Aim(Form.REFERENCE, source, home, paths=_scalars(source, "fieldPath"))
-                for target in _mappings(replacement, "targets[]"):
-                    paths = _scalars(target, "fieldPaths[]")
-                    for each in _mappings(target, "select"):
-                        yield Aim(Form.REFERENCE, each, home, paths=paths, writes=True)
-                    yield from (Aim(Form.REFERENCE, each, home) for each in _mappings(target, "reject[]"))
 
 
 def _as_kustomization(settings: Mapping) -> Mapping:
@@ -149,9 +148,9 @@ def _as_kustomization(settings: Mapping) -> Mapping:
     return settings.without("commonLabels").with_field("labels", build([labels]))
 
 
-def _field_specs(site: Site, node: Node | None, labels: Node | None = None) -> Iterator[Aim]:
+def _field_specs(origin: Origin, node: Node | None, labels: Node | None = None) -> Iterator[PatchRef]:
     if isinstance(node, Mapping) and any(text_at(node, key) for key in ("kind", "group", "version", "path")):
-        yield Aim(Form.FIELD_SPEC, node, site, paths=_scalars(node, "path"), writes=True, labels=labels)
+        yield PatchRef(PatchType.FIELD_SPEC, node, origin, paths=_scalars(node, "path"), writes=True, labels=labels)
     if isinstance(node, Collection):
         for entry in node.entries:
-            yield from _field_specs(site, entry.value, labels)
+            yield from _field_specs(origin, entry.value, labels)

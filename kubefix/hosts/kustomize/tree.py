@@ -1,110 +1,55 @@
-"""Plans the files of one Kustomize tree."""
+"""Proposes the changes to one tree of kustomizations."""
 
-from __future__ import annotations
-
-import os
-from functools import partial
-from itertools import filterfalse
+from dataclasses import replace
 from pathlib import Path
 
-from kubefix.engine.engine import Context, Engine, Migration
-from kubefix.engine.objects import api_of
+from kubefix.engine.engine import Engine
+from kubefix.findings import Safety
 from kubefix.hosts.kustomize.builds import Builds
-from kubefix.hosts.kustomize.carriers import nodes
-from kubefix.hosts.kustomize.changes import Changes
-from kubefix.hosts.kustomize.checks import check_builds
-from kubefix.hosts.kustomize.families import find_families
-from kubefix.hosts.kustomize.field_rules import held_field_rules
+from kubefix.hosts.kustomize.checks import obstacles
+from kubefix.hosts.kustomize.decisions import Decisions
+from kubefix.hosts.kustomize.groups import PatchGroup, find_groups
 from kubefix.hosts.kustomize.layout import DATA, NAMES, Tree
-from kubefix.hosts.kustomize.model import Kustomization, Site
-from kubefix.hosts.kustomize.output import Output
-from kubefix.hosts.kustomize.policies import Retirement, retires
-from kubefix.hosts.kustomize.read import Reader
-from kubefix.hosts.kustomize.split import Splitter
-from kubefix.hosts.kustomize.verdicts import Verdicts
-from kubefix.hosts.manifests.files import finish, plan_manifest, read_documents
-from kubefix.plan.directives import read_directives
+from kubefix.hosts.kustomize.lookup import strings
+from kubefix.hosts.kustomize.policies import PRUNING, is_set_aside, remove_policies
+from kubefix.hosts.kustomize.read import TreeReader
+from kubefix.hosts.kustomize.rewrite import TreeRewriter
+from kubefix.hosts.manifests.files import finish, plan_manifest
 from kubefix.plan.model import Proposal, unreadable, unreadable_remark
 from kubefix.syntax.document import ParseError
-from kubefix.syntax.yaml.document import YamlDocument
-from kubefix.tree.nodes import Mapping, text_at
-from kubefix.workspace.source import Source, Unreadable
 from kubefix.workspace.workspace import Workspace, absolute
 
 
-def plan_tree(engine: Engine, workspace: Workspace, tree: Tree, files: tuple[Path, ...]) -> Proposal:
+def plan_tree(engine: Engine, workspace: Workspace, layout: Tree, files: tuple[Path, ...]) -> Proposal:
     """`files` are those of the tree that may change."""
-    given = {absolute(path): path for path in files}
-    outcome = Proposal()
-    sources: dict[Path, Source] = {}
-    documents: dict[Path, list[YamlDocument]] = {}
-    errors: dict[Path, ParseError] = {}
-    for path in tree.files:
-        try:
-            sources[path] = workspace.read(given.get(path, path))
-            documents[path] = list(read_documents(sources[path]))
-        except Unreadable as error:
-            if path in given:
-                outcome.add(unreadable(given[path], str(error)))
-        except ParseError as error:
-            errors[path] = error
-    reader = Reader(documents)
-    builds = Builds([*reader.kustomizations.values(), *reader.carried(tree.overlays)])
-    verdicts = Verdicts()
-    families = find_families(engine, builds, partial(_migrate, engine))
-    for family in filterfalse(retires, families):
-        check_builds(engine, builds, family)
-        changes = Changes.of(family)
-        family.obstacle = family.obstacle or _outside(changes.paths, given)
-        verdicts.decide(engine, family, changes)
-    retirement = None
-    if policies := list(filter(retires, families)):
-        retirement = Retirement(engine, policies, documents)
-        changes = retirement.changes(builds.kustomizations)
-        sites = [resource.site for resource, _ in retirement.members] + [aim.body_site for aim in retirement.aims]
-        obstacle = _outside([*changes.paths, *(site.path for site in sites if site)], given)
-        outcome.changes += retirement.decide(verdicts, changes, obstacle, workspace)
-
-    def edit(site: Site, node: Mapping, context: Context) -> Migration:
-        converted = verdicts.objects.get((site, node.start), Migration(node))
-        route = engine.router.route(*api_of(node))
-        is_left = converted.is_left or (route and route.remark.is_left)
-        return Migration(node) if is_left or site.path not in given else _migrate(engine, site, node, context)
-
-    splitter = Splitter(engine, builds.kustomizations, documents, set(given))
-    output = Output(engine, builds, verdicts, held_field_rules(engine, builds, verdicts.changes, edit), splitter)
-    payloads = _payloads(builds.kustomizations)
-    outcome.understood = {given[path] for path in payloads & given.keys()}
-    for path in sorted(given.keys() & sources.keys() - payloads):
-        source = sources[path]
-        if path in documents:
-            result = finish(engine, source, output.rewrites(path, documents[path]), workspace)
-            outcome.add(retirement.qualified(result) if retirement else result)
-        elif path.name in NAMES or any(path in each.unread for each in builds.kustomizations):
-            outcome.findings.append(source.finding(unreadable_remark(str(errors[path]), errors[path].position)))
+    given, tree = {absolute(path): path for path in files}, TreeReader(workspace, layout)
+    builds, decisions, policies = Builds(tree.kustomizations), Decisions(engine, given), PatchGroup()
+    for group in find_groups(engine, builds):
+        if is_set_aside(group):
+            policies.absorb(group)
         else:
-            outcome.add(plan_manifest(engine, source, workspace))
-    inlined = {given[path]: sources[path].removal() for paths in splitter.inlined.values() for path in paths}
-    outcome.changes = [change for change in outcome.changes if change.path not in inlined] + list(inlined.values())
-    return outcome
-
-
-def _migrate(engine: Engine, site: Site, node: Mapping, context: Context) -> Migration:
-    directives = read_directives(engine, site.document.text, lambda: site.document.comments)
-    engine, context = directives.applied_to(engine, context)
-    return engine.migrate(node, context)
-
-
-def _outside(paths: list[Path], given: dict[Path, Path]) -> str:
-    others = [Path(os.path.relpath(path)).as_posix() for path in dict.fromkeys(paths) if path not in given]
-    return f"These files must change too, and are not among the given paths: {', '.join(others)}." if others else ""
-
-
-def _payloads(kustomizations: list[Kustomization]) -> set[Path]:
-    """The files that generators read. They are a ConfigMap's or a Secret's data, whatever they look like."""
-    files = {
-        absolute(each.site.path.parent / (text_at(name) or "").rpartition("=")[2])
-        for each in kustomizations
-        for name in nodes(each.root, *DATA)
-    }
-    return files - {resource.site.path for each in kustomizations for resource in each.resources}
+            group.obstacle = group.obstacle or next(obstacles(engine, builds, group), "")
+            decisions.decide(group)
+    new_files, may_be_pruned = remove_policies(decisions, tree, policies) if policies.migrations else ([], False)
+    # What a generator reads is a ConfigMap's or a Secret's data, whatever it looks like.
+    names = ((each.origin, name) for each in tree.kustomizations for name in strings(each.root, *DATA))
+    data = {tree.file(origin, name.rpartition("=")[2]) for origin, name in names}
+    data -= {resource.origin.path for each in tree.kustomizations for resource in each.resources}
+    proposal = Proposal(changes=new_files, understood={given[path] for path in given if path in data})
+    rewriter = TreeRewriter(tree, builds, decisions, {path for path in given if path not in data})
+    inlined = set().union(*rewriter.inlined.values())
+    for path, rewrites in rewriter.rewrites.items():
+        error = tree.errors.get(path)
+        if error is None:
+            result = finish(engine, source := workspace.read(given[path]), rewrites, workspace)
+            proposal.add(replace(result, changes=[source.removal()]) if path in inlined else result)
+        elif not isinstance(error, ParseError):
+            proposal.add(unreadable(given[path], str(error)))
+        elif path.name in NAMES or any(path in each.unread for each in tree.kustomizations):
+            proposal.findings.append(workspace.read(given[path]).finding(unreadable_remark(str(error), error.position)))
+        else:
+            proposal.add(plan_manifest(engine, workspace.read(given[path]), workspace))
+    for index, each in enumerate(proposal.findings):
+        if may_be_pruned and each.fixed and each.kept_in:
+            proposal.findings[index] = replace(each, safety=Safety.UNSAFE, message=f"{each.message} {PRUNING}")
+    return proposal

@@ -70,9 +70,9 @@ def _rewrite_busy(engine: Engine, text: str) -> Iterator[Rewrite]:
 def _migration_for(document: YamlDocument) -> Migrate | None:
     if "patches" not in document.text:
         return None
-    from kubefix.hosts.kustomize.inline import migrate_carrier
+    from kubefix.hosts.kustomize.inline import migrate_with_patches
 
-    return partial(migrate_carrier, document)
+    return partial(migrate_with_patches, document)
 
 
 def edits_of(rewrites: list[Rewrite]) -> list[Edit]:

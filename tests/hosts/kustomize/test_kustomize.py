@@ -193,3 +193,14 @@ def test_a_patch_that_cannot_be_read_is_named_and_holds_its_base_back(tmp_path):
     findings = rewrite(tmp_path, files, "--unsafe")
 
     assert [(each["rule"], each["fixed"]) for each in findings] == [("ingress-v1", False), ("unreadable", False)]
+
+
+def test_a_chain_of_overlays_may_be_longer_than_the_stack_is_deep(tmp_path):
+    patch = "patches: [{target: {kind: Ingress}, patch: '[{op: replace, path: /spec/backend/serviceName, value: b}]'}]"
+    files = {f"{n}/kustomization.yaml": f"resources: [../{n + 1}]\n{patch}\n" for n in range(1100)}
+    files["1100/kustomization.yaml"] = "resources: [ingress.yaml]\n"
+    files["1100/ingress.yaml"] = INGRESS + "spec:\n  backend: {serviceName: a, servicePort: 80}\n"
+
+    findings = rewrite(tmp_path, files)
+
+    assert [finding["fixed"] for finding in findings] == [True] * 1101

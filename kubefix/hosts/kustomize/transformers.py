@@ -1,4 +1,4 @@
-"""Foresees what labels, variables and replacements write into an object through field paths."""
+"""Foresees what labels, `images`, variables and replacements write into a resource."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -6,8 +6,8 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from kubefix.catalog.apis import group_of
-from kubefix.hosts.kustomize.model import Aim, Form, fits
-from kubefix.hosts.kustomize.patching import behaviour
+from kubefix.hosts.kustomize.lookup import behaviour
+from kubefix.hosts.kustomize.model import PatchRef, PatchType, fits
 from kubefix.tree.nodes import plain
 
 DOTTED_WORD = re.compile(r"\[[^\]]*\]|[^.\[]+")
@@ -47,13 +47,13 @@ def labelled(data: Any, kustomization: dict[str, Any]) -> Any:
     return data
 
 
-def written(data: Any, aim: Aim, path: str) -> Any:
+def written(data: Any, ref: PatchRef, path: str) -> Any:
     """The object once a field spec or a replacement has written at a path. A string only shows that it changed."""
-    if aim.form is Form.REFERENCE:
+    if ref.type is PatchType.REPLACEMENT:
         keys = [word.strip("[]") for word in DOTTED_WORD.findall(path) if not _PICKS_ITEMS.fullmatch(word)]
         return _changed_at(data, keys, partial(_marked, sign=""), creates=False)
-    if isinstance(pairs := plain(aim.labels), dict):
-        return _with_labels(data, Labelling(pairs, spec_keys(path), plain(aim.selector.get("create")) is True))
+    if isinstance(pairs := plain(ref.labels), dict):
+        return _with_labels(data, Labelling(pairs, spec_keys(path), plain(ref.target.get("create")) is True))
     return _changed_at(data, spec_keys(path), partial(_marked, sign=_VARIABLE), creates=False)
 
 
