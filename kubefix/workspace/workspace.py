@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from copy import copy
-from io import FileIO
+from io import BytesIO, FileIO
 from pathlib import Path
 from typing import Self
 
@@ -70,6 +71,12 @@ class Workspace:
         if "apiVersion" in decode(head):
             raise Unreadable(TOO_LARGE)
         return Source(path, b"")
+
+    def binary(self, path: Path) -> bytes:
+        """The bytes of an archive, up to the limit. Empty for a link, or for a file that cannot be read."""
+        with suppress(OSError), FileIO(path) if self.is_file(path) and not path.is_symlink() else BytesIO() as file:
+            return file.read(MAX_FILE_BYTES)
+        return b""
 
     def text(self, path: Path, follows_link: bool = True) -> str:
         """Empty for a file that cannot be read. If it is among the paths, its own unit reports that."""

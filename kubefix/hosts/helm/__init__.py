@@ -14,7 +14,7 @@ from kubefix.workspace.workspace import Workspace
 
 
 def _claim(workspace: Workspace, files: list[Path]) -> Iterator[Unit]:
-    charts = find_charts(files if workspace.is_folder(Path()) else [])
+    charts = find_charts(workspace, files)
     for chart, sources in charts.sources.items():
         yield Unit(tuple(sources), partial(_propose, chart, layout_of(workspace).post_renderers(chart)))
     yield Unit(tuple(charts.payloads), _data)
@@ -25,11 +25,7 @@ def _propose(
 ) -> Proposal:
     from kubefix.hosts.helm.helm import plan_chart
 
-    proposal = post_rendered(engine, plan_chart(engine, chart, files), renderers)
-    # A template may keep an old API for old clusters, which only its chart can tell.
-    templates = (chart / "templates").resolve()
-    proposal.understood |= {path for path in files if path.resolve().is_relative_to(templates)}
-    return proposal
+    return post_rendered(engine, plan_chart(engine, workspace, chart, files), renderers)
 
 
 def _data(engine: Engine, workspace: Workspace, files: tuple[Path, ...]) -> Proposal:

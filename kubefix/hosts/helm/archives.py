@@ -9,11 +9,12 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from kubefix.workspace.source import MAX_FILE_BYTES, Source, Unreadable
+from kubefix.workspace.workspace import Workspace
 
 _MAX_DEPTH = 5
 
 
-def unpack(archive: Path) -> dict[Path, str]:
+def unpack(workspace: Workspace, archive: Path) -> dict[Path, str]:
     """The texts by their paths, in which an archive stands for its chart's folder. Raises `Unreadable`."""
     room = MAX_FILE_BYTES
 
@@ -34,7 +35,6 @@ def unpack(archive: Path) -> dict[Path, str]:
                         yield path, Source(path, file.read()).text
 
     try:
-        with archive.open("rb") as packed:
-            return dict(files(archive, packed, 1))
+        return dict(files(archive, io.BytesIO(workspace.binary(archive)), 1))
     except (OSError, EOFError, zlib.error, tarfile.TarError):
         raise Unreadable("it is not a whole packed chart") from None

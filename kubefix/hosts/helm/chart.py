@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
 from copy import copy
 from functools import cache, cached_property
@@ -15,34 +17,44 @@ from kubefix.hosts.helm.archives import unpack
 from kubefix.hosts.helm.layout import CHART_FILE
 from kubefix.syntax.document import ParseError
 from kubefix.syntax.template.evaluate import Evaluator
+from kubefix.syntax.template.merge import edited
 from kubefix.syntax.template.scopes import ValuePath
 from kubefix.syntax.template.structure import Block, Template
+from kubefix.syntax.text import Edit
 from kubefix.syntax.yaml.document import YamlDocument, read_yaml
 from kubefix.tree.nodes import Node, build, plain
 from kubefix.tree.paths import first
 from kubefix.workspace.source import Unreadable
-from kubefix.workspace.workspace import DISK
+from kubefix.workspace.workspace import Workspace, absolute
 
 VALUES_FILE = "values.yaml"
 _PORT = re.compile(r"(?m)^[ -]*(containerPort|hostPort|nodePort|port): *\{\{-? *\$?\.Values\.([\w.]+) *-?\}\}")
 
 
 class Chart:
-    def __init__(self, folder: Path, catalog: Catalog, texts: dict[Path, str] | None = None) -> None:
+    def __init__(self, folder: Path, catalog: Catalog, workspace: Workspace, texts: dict[Path, str]) -> None:
         """`texts` stand in for the files of these paths."""
         self.folder = folder
         self.catalog = catalog
-        self.texts = texts or {}
+        self.workspace = workspace
+        self.texts = texts
         self._overrides: dict[str, Any] = {}
         self._suffix = ""
-        self.template = cache(self._template)
+        self.template = cache(lambda path: Template(self.text(path), path=path))
         self.document = cache(self._document)
 
     def text(self, path: Path) -> str:
-        return self.texts.get(path) or self.packed.get(path) or DISK.text(path, follows_link=False)
+        return self.texts.get(path) or self.packed.get(path) or self.workspace.text(path, follows_link=False)
 
-    def edited(self, texts: dict[Path, str]) -> Chart:
-        return Chart(self.folder, self.catalog, self.texts | texts)
+    def texts_with(self, edits: Iterable[tuple[Path, Edit]]) -> dict[Path, str]:
+        by_path = defaultdict(list)
+        for path, edit in edits:
+            by_path[path].append(edit)
+        return {path: edited(self.text(path), each) for path, each in by_path.items()}
+
+    def edited(self, texts: dict[Path, str], folder: Path | None = None) -> Chart:
+        """With a `folder`, another chart among the same files."""
+        return Chart(folder or self.folder, self.catalog, self.workspace, self.texts | texts)
 
     def released(self, overrides: dict[str, Any] | None = None, suffix: str = "") -> Chart:
         """The chart with a release's own values, or on a cluster whose version has a suffix."""
@@ -54,8 +66,11 @@ class Chart:
 
     @cached_property
     def evaluator(self) -> Evaluator:
-        values = _overlaid(_overlaid(self._data(self.folder / VALUES_FILE), self._inherited), self._overrides)
-        return Evaluator(values, self.about, self.definitions, self.catalog.target, self._has, self._suffix)
+        return Evaluator(self.values, self.about, self.definitions, self.catalog.target, self._has, self._suffix)
+
+    @property
+    def values(self) -> Any:
+        return _overlaid(_overlaid(self._data(self.folder / VALUES_FILE), self._inherited), self._overrides)
 
     @cached_property
     def about(self) -> dict[str, Any]:
@@ -70,28 +85,26 @@ class Chart:
     def packed(self) -> dict[Path, str]:
         """The files of packed subcharts, each of which stands for a folder. A broken one is reported elsewhere."""
         texts: dict[Path, str] = {}
-        for archive in self.folder.glob("charts/*.tgz"):
+        for archive in self.workspace.children(self.folder / "charts"):
             with suppress(Unreadable):
-                texts |= {} if archive.is_symlink() else unpack(archive)
+                texts |= unpack(self.workspace, archive) if archive.suffix == ".tgz" else {}
         return texts
 
     @cached_property
     def definitions(self) -> dict[str, tuple[Template, Block]]:
-        definitions: dict[str, tuple[Template, Block]] = {}
-        for path in self._template_files():
-            if "define" in self.text(path):
+        """Named templates are shared by a chart, its subcharts and its parent. The chart's own come last, and win."""
+        definitions = dict(self._parent.definitions) if self._parent else {}
+        for path in self._files("charts") + self._files("templates"):
+            if "templates" in path.relative_to(self.folder).parts and "define" in self.text(path):
                 with suppress(ParseError):
                     template = self.template(path)
                     definitions |= {name: (template, block) for name, block in template.definitions.items()}
         return definitions
 
-    def path_of(self, template: Template) -> Path | None:
-        return next((path for path in self._template_files() if self.text(path) == template.text), None)
-
     def value(self, path: ValuePath) -> Node | None:
         """A value's node in values.yaml, unless the chart above overrides it."""
         if value_at(self._overrides, path) is not None:
-            return build(value_at(self.evaluator.root["Values"], path))
+            return build(value_at(self.values, path))
         document = self.document(self.folder / VALUES_FILE)
         is_own = value_at(self._inherited, path) is None
         entry = first(document.root, path, lenient=True) if document and is_own else None
@@ -101,7 +114,7 @@ class Chart:
         """The keys under which this chart's values reach a chart, if that is one of its dependencies."""
         name = subchart.about.get("name")
         entries = [each for each in self.dependencies if each.get("name") == name]
-        is_inside = subchart._parent in (self.folder, self._real)
+        is_inside = subchart._parent is not None and absolute(subchart._parent.folder) == absolute(self.folder)
         return [str(each.get("alias", name)) for each in entries if name] or [str(name)] * is_inside
 
     def needs_number(self, path: ValuePath) -> bool:
@@ -111,13 +124,10 @@ class Chart:
     @cached_property
     def _numbers(self) -> set[str]:
         numbers = set[str]()
-        for text in map(self.text, self._own_templates(self.folder)):
+        for text in map(self.text, self._files("templates")):
             is_service = re.search(r"(?m)^kind: *Service\b", text)
             numbers.update(value for key, value in _PORT.findall(text) if key != "port" or is_service)
         return numbers
-
-    def _template(self, path: Path) -> Template:
-        return Template(self.text(path))
 
     def _document(self, path: Path) -> YamlDocument | None:
         try:
@@ -131,36 +141,20 @@ class Chart:
         return data if isinstance(data, dict) else {}
 
     @cached_property
-    def _real(self) -> Path:
-        """A packed chart keeps the path under which its texts are known."""
-        return self.folder if self.folder / CHART_FILE in self.texts else self.folder.resolve()
-
-    @cached_property
-    def _parent(self) -> Path | None:
-        above = self._real.parent
-        return above.parent if above.name == "charts" and self.text(above.parent / CHART_FILE) else None
+    def _parent(self) -> Chart | None:
+        above = (self.folder if self.folder / CHART_FILE in self.texts else absolute(self.folder)).parent
+        return (
+            self.edited({}, above.parent) if above.name == "charts" and self.text(above.parent / CHART_FILE) else None
+        )
 
     @cached_property
     def _inherited(self) -> dict[str, Any]:
-        if self._parent is None:
-            return {}
-        parent = Chart(self._parent, self.catalog, self.texts)
-        values = _overlaid(parent._data(self._parent / VALUES_FILE), parent._inherited)
-        return handed_down(values, (*parent.names_for(self), "")[0])
+        return handed_down(self._parent.values, (*self._parent.names_for(self), "")[0]) if self._parent else {}
 
-    def _template_files(self) -> list[Path]:
-        """Named templates are shared by a chart, its subcharts and its parent. The chart's own come last, and win."""
-        family = [self._parent, *sorted(self._parent.glob("charts/*"))] if self._parent else []
-        folders = [folder for folder in family if folder != self.folder.resolve()]
-        folders += [*sorted(self.folder.glob("charts/*")), self.folder]
-        packed = [path for path in (*self.texts, *self.packed) if "templates" in path.parts and not path.exists()]
-        packed.sort(key=lambda path: path.is_relative_to(self.folder / "templates"))
-        found = [path for folder in folders for path in self._own_templates(folder)]
-        return packed + found if self.folder.is_dir() else found + packed
-
-    @staticmethod
-    def _own_templates(folder: Path) -> list[Path]:
-        return [] if (folder / "templates").is_symlink() else sorted((folder / "templates").rglob("*"))
+    def _files(self, name: str) -> list[Path]:
+        folder = self.folder / name
+        packed = {path for path in (*self.texts, *self.packed) if path.is_relative_to(folder)}
+        return sorted(packed.union(self.workspace.files_under(folder)))
 
     def _has(self, name: str) -> bool | None:
         """The target's answer to `.Capabilities.APIVersions.Has`."""

@@ -6,23 +6,23 @@ import re
 from dataclasses import dataclass, field, replace
 
 from kubefix.catalog.apis import Release
-from kubefix.engine.engine import Context, Engine
-from kubefix.engine.scope import Role
-from kubefix.findings import CHART, Remark, Safety
+from kubefix.engine.engine import Context, Engine, Role
+from kubefix.engine.objects import api_of
+from kubefix.findings import Finding, Remark, Safety
 from kubefix.hosts.helm.guards import guard
 from kubefix.hosts.helm.samples import Sampler
 from kubefix.hosts.helm.supplied import Supplied, carry_out
-from kubefix.hosts.helm.unread import unknown_names, unread_version
+from kubefix.hosts.helm.unread import may_be_outdated, unknown_names, vanishing
 from kubefix.hosts.helm.variants import Explorer, Variant
-from kubefix.hosts.helm.verify import verify
 from kubefix.plan.causes import cannot_edit, with_cause
 from kubefix.plan.directives import read_directives
 from kubefix.plan.documents import withhold
 from kubefix.plan.model import unreadable_remark
 from kubefix.syntax.document import Unwritable
-from kubefix.syntax.template.merge import merge
+from kubefix.syntax.template.merge import edited, merge
 from kubefix.syntax.text import Edit
 from kubefix.tree.nodes import Mapping, Opaque, text_at
+from kubefix.workspace.source import Source
 
 _COMMENT = re.compile(r"(?:#|/\*)\s*(kubefix:[^\n*]*)")
 
@@ -50,13 +50,26 @@ class Draft:
     def changes_body(self) -> bool:
         return bool(self.supplied.edits) or any(variant.changes_body for variant in self.variants)
 
+    @property
+    def versions(self) -> set[str]:
+        """Each apiVersion that it renders as it stands."""
+        return {api_of(variant.view.root)[0] for variant in self.variants}
+
+    def findings(self, source: Source) -> list[Finding]:
+        start, end, replacement = self.explorer.start, self.explorer.end, None
+        if self.edits and self.explorer.engine.settings.shows_fixes:
+            new = edited(source.text, self.edits)
+            replacement = source.replacement(start, end, new[start : end + len(new) - len(source.text)])
+        fix = next((remark for remark in self.remarks if remark.fixed), None)
+        return [source.finding(remark, start, replacement if remark is fix else None) for remark in self.remarks]
+
     def variant_at(self, position: int) -> Variant | None:
         """The first that reaches a position in the file."""
         template = self.explorer.mask.template
         return next((variant for variant in self.variants if template.reaches(position, variant.view.choices)), None)
 
-    def give_up(self, error: Unwritable) -> None:
-        self.remarks = withhold(self.remarks, cannot_edit(error))
+    def withhold(self, cause: str) -> None:
+        self.remarks = withhold(self.remarks, cause)
         self.edits, self.supplied = [], Supplied()
 
     def make_unsafe(self, cause: str, next_step: str) -> None:
@@ -103,9 +116,9 @@ def _without_stuck_field_rules(draft: Draft) -> list[Remark]:
 def _convert(draft: Draft) -> None:
     explorer = draft.explorer
     left = [variant for variant in draft.variants if variant.is_left]
-    draft.remarks = _remarks(left[:1] or draft.variants) + unknown_names(explorer, draft.variants) + _vanishing(draft)
-    is_suspect = not draft.variants and _is_suspect(explorer)
-    if explorer.error and (draft.is_fixed or is_suspect or (not left and unread_version(explorer, draft.variants))):
+    draft.remarks = _remarks(left[:1] or draft.variants)
+    draft.remarks += unknown_names(explorer, draft.variants) if draft.variants else vanishing(explorer)
+    if explorer.error and (draft.is_fixed or (not left and may_be_outdated(explorer, draft.variants))):
         draft.remarks = [unreadable_remark(str(explorer.error), explorer.error.position)]
         return
     try:
@@ -117,7 +130,7 @@ def _convert(draft: Draft) -> None:
         else:
             draft.remarks = [remark for remark in draft.remarks if not remark.fixed]
     except Unwritable as error:
-        draft.give_up(error)
+        draft.withhold(cannot_edit(error))
 
 
 def _doubt_computed_kind(draft: Draft) -> None:
@@ -155,38 +168,9 @@ def _remarks(variants: list[Variant]) -> list[Remark]:
     return sorted(chosen.values(), key=lambda remark: remark.safety is Safety.NOTE)
 
 
-def _vanishing(draft: Draft) -> list[Remark]:
-    """An object that only older clusters get would go without an error."""
-    explorer = draft.explorer
-    text, router = explorer.mask.text, explorer.engine.router
-    if draft.variants or explorer.error or not router.is_on(CHART):
-        return []
-    for api_version, kind in _names_in(text[explorer.start : explorer.end]):
-        route = router.route(api_version, kind)
-        if route and route.destination and len(re.findall(rf"(?m)^kind: *\W?{re.escape(kind)}\b", text)) == 1:
-            message = f"This {kind} is on {api_version}, and its conditions leave it out for the target."
-            advice = f"Unless another template gives one, write it for {route.destination} and change the conditions."
-            position = text.index(api_version, explorer.start) - explorer.start
-            return [Remark(CHART, Safety.NOTE, message, advice, position)]
-    return []
-
-
-def _names_in(text: str) -> list[tuple[str, str]]:
-    """Each apiVersion with each kind, for text that gives no tree."""
-    versions, kinds = (re.findall(rf"\b{key}:\s*[\"']?([^\s\"']+)", text) for key in ("apiVersion", "kind"))
-    return [(version, kind) for version in versions for kind in kinds]
-
-
-def _is_suspect(explorer: Explorer) -> bool:
-    """Whether a chart's document that cannot be read may hold anything to fix. Helm itself may read it well."""
-    pairs = _names_in(explorer.mask.template.text[explorer.start : explorer.end])
-    return explorer.sampler.chart is None or any("{{" in v or explorer.engine.router.route(v, k) for v, k in pairs)
-
-
 def _write(draft: Draft) -> None:
     explorer = draft.explorer
     wishes = [variant.wish() for variant in draft.variants]
     draft.supplied = carry_out(explorer.sampler, draft.variants)
     # Lines that extend a supplied value go right below it, above any new field that follows.
     draft.edits = sorted(draft.supplied.edits) + merge(explorer.mask, wishes, explorer.tests())
-    verify(explorer, draft.variants, draft.edits, draft.supplied.choices)

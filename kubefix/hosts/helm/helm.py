@@ -7,19 +7,18 @@ from pathlib import Path
 from kubefix.engine.engine import Engine
 from kubefix.findings import CHART, Remark, Safety
 from kubefix.hosts.helm.chart import VALUES_FILE, Chart
-from kubefix.hosts.helm.files import TemplateFile, draft_file, findings_in_definitions
-from kubefix.hosts.helm.layout import renders_objects
 from kubefix.hosts.helm.overrides import Overrides
-from kubefix.hosts.helm.renderings import Address, Rendering
+from kubefix.hosts.helm.renderings import Rendering
 from kubefix.hosts.helm.sharing import new_texts
 from kubefix.hosts.helm.subcharts import check_packed
 from kubefix.hosts.helm.suffixes import repair_ranges
 from kubefix.hosts.helm.unread import fragments
 from kubefix.hosts.helm.values import overrides_note, plan_values
+from kubefix.hosts.helm.verify import verify
 from kubefix.plan.model import Proposal, unreadable, unreadable_remark
 from kubefix.syntax.document import ParseError
 from kubefix.workspace.source import Source, Unreadable
-from kubefix.workspace.workspace import DISK
+from kubefix.workspace.workspace import Workspace, absolute
 
 _RELEASES = Remark(
     CHART,
@@ -33,69 +32,57 @@ _RELEASES = Remark(
 )
 
 
-def plan_chart(engine: Engine, folder: Path, paths: tuple[Path, ...]) -> Proposal:
-    chart = Chart(folder, engine.catalog)
-    before = Rendering(engine, chart)
-    outcome = Proposal()
+def plan_chart(engine: Engine, workspace: Workspace, folder: Path, paths: tuple[Path, ...]) -> Proposal:
+    chart = Chart(folder, engine.catalog, workspace, {})
+    before = Rendering(engine, chart, [])
+    # A template may keep an old API for old clusters, which only its chart can tell.
+    templates = {path for path in paths if absolute(path).is_relative_to(absolute(folder / "templates"))}
+    proposal = Proposal(understood=templates)
     sources: dict[Path, Source] = {}
-    files: list[TemplateFile] = []
-    addresses: list[Address] = []
     for path in paths:
         try:
-            if path.suffix == ".tgz" and not _is_template(chart, path):
-                outcome.findings += check_packed(engine, chart, path) if engine.router.is_on(CHART) else []
+            if path.suffix == ".tgz" and path not in templates:
+                proposal.findings += check_packed(engine, chart, path) if engine.router.is_on(CHART) else []
                 continue
-            source = sources[path] = DISK.read(path)
-            if not _is_template(chart, path) or path.name == "NOTES.txt":
-                continue
-            if renders_objects(path, source.text):
-                files.append(draft_file(engine, source, chart.template(path), chart))
-                own = {Address(path, "", number): draft for number, draft in enumerate(files[-1].drafts)}
-                before.drafts |= own
-                addresses += own
-            if "apiVersion" in source.text:
-                outcome.findings += findings_in_definitions(engine, source, chart)
-                outcome.findings += map(source.finding, fragments(engine, chart, chart.template(path)))
-                addresses += before.in_definitions(path)
+            source = sources[path] = workspace.read(path)
+            if path in templates and path.name != "NOTES.txt":
+                proposal.findings += map(source.finding, fragments(engine, chart, path))
+                for addresses in before.documents_in(path):
+                    verify(list(map(before.draft, addresses)))
+                    before.addresses += addresses
         except Unreadable as error:
-            outcome.add(unreadable(path, str(error)))
+            proposal.add(unreadable(path, str(error)))
         except ParseError as error:
-            outcome.findings.append(source.finding(unreadable_remark(str(error), error.position)))
-    outcome.add(_settle(before, addresses, sources, files))
-    fixes = (finding for finding in outcome.findings if finding.fixed)
-    first = next((Path(fix.path) for fix in fixes if _is_template(chart, Path(fix.path))), None)
+            proposal.findings.append(source.finding(unreadable_remark(str(error), error.position)))
+    proposal.add(_settle(before, sources, templates))
+    first = next((Path(each.path) for each in proposal.findings if each.fixed and Path(each.path) in templates), None)
     if first and engine.router.is_on(CHART):
-        outcome.findings.append(sources[first].finding(_RELEASES))
-    return outcome
+        proposal.findings.append(sources[first].finding(_RELEASES))
+    return proposal
 
 
-def _settle(
-    before: Rendering, addresses: list[Address], sources: dict[Path, Source], files: list[TemplateFile]
-) -> Proposal:
+def _settle(before: Rendering, sources: dict[Path, Source], templates: set[Path]) -> Proposal:
     """Edits the templates, and then what must follow them. Each step reads the chart as the last one left it."""
-    engine, chart = before.engine, before.chart
-    overrides = Overrides(before, addresses, sources)
+    engine, chart, proposal = before.engine, before.chart, Proposal()
+    drafts = {address: before.draft(address) for address in before.addresses}
+    for draft in (draft for address, draft in drafts.items() if address.definition):
+        draft.withhold("It stands in a named template.")  # a caller may merge other fields into it
+    overrides = Overrides(before, sources)
     overrides.doubt_fixes()
-    texts = new_texts(chart, sources, files, overrides.can_follow)
-    drafts = [draft for file in files for draft in file.drafts]
-    for draft in drafts:
-        if draft.is_fixed and draft.changes_body:
-            draft.remarks += overrides_note(draft)
-    outcome = Proposal([finding for file in files for finding in file.findings()])
+    texts = new_texts(before, sources, overrides.can_follow)
+    for address, draft in drafts.items():
+        if draft.is_fixed and draft.changes_body and engine.router.is_on(CHART):
+            draft.remarks += overrides_note(chart, draft)
+        proposal.findings += draft.findings(sources[address.path])
     after = before.edited(texts)
-    ranges, findings = repair_ranges(after, addresses, sources)
-    followed, more = overrides.follow(after)
-    outcome.findings += findings + more
-    texts |= ranges | followed
+    for changed, findings in repair_ranges(after, sources), overrides.follow(after):
+        texts |= changed
+        proposal.findings += findings
     for path, source in sources.items():
-        if not _is_template(chart, path):
-            others = drafts if path != chart.folder / VALUES_FILE else []
+        if path not in templates:
+            others = [*drafts.values()] if path != chart.folder / VALUES_FILE else []
             texts[path], findings = plan_values(engine, source, texts.get(path, source.text), others)
-            outcome.findings += findings
-        outcome.changes += source.change(texts.get(path, source.text))
-    outcome.findings += overrides.left(before.edited(texts))
-    return outcome
-
-
-def _is_template(chart: Chart, path: Path) -> bool:
-    return path.resolve().is_relative_to((chart.folder / "templates").resolve())
+            proposal.findings += findings
+        proposal.changes += source.change(texts.get(path, source.text))
+    proposal.findings += overrides.left(before.edited(texts))
+    return proposal

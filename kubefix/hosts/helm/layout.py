@@ -4,11 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatch
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from kubefix.workspace.workspace import DISK
+from kubefix.workspace.workspace import Workspace, absolute
 
 CHART_FILE = "Chart.yaml"
 _SOURCE = re.compile(r"templates/.*|(ci/.*|[^/]*values[^/]*)\.ya?ml|charts/[^/]*\.tgz")
@@ -26,17 +26,17 @@ class Charts(NamedTuple):
     payloads: list[Path]  # what a chart reads into a ConfigMap or a Secret, whose data it then is
 
 
-def find_charts(files: Iterable[Path]) -> Charts:
+def find_charts(workspace: Workspace, files: Iterable[Path]) -> Charts:
     charts = Charts(defaultdict(list), [])
-    read_by = cache(lambda chart: list(_read_files(chart)))
+    read_by = cache(lambda chart: list(_read_files(workspace, chart)))
 
     @cache
     def home(folder: Path) -> tuple[Path, str] | None:
         """The chart around a folder within its repository, and the way from there to the folder."""
-        if (folder / CHART_FILE).is_file():
+        if workspace.is_file(folder / CHART_FILE):
             return folder, ""
-        real = folder.resolve()
-        if real == real.parent or (folder / ".git").exists():
+        real = absolute(folder)
+        if real == real.parent or workspace.is_file(git := folder / ".git") or workspace.is_folder(git):
             return None
         above = home(folder.parent if folder.name not in ("", "..") else folder / "..")
         return above and (above[0], f"{above[1]}{real.name}/")
@@ -48,19 +48,14 @@ def find_charts(files: Iterable[Path]) -> Charts:
                 charts.sources[chart].append(path)
             elif uses := {is_data for pattern, is_data in read_by(chart) if fnmatch(name, pattern)}:
                 charts.payloads.extend([path] if all(uses) else [])
-            elif _NESTED_VALUES.fullmatch(name) and not re.search(r"(?m)^kind:", DISK.text(path, follows_link=False)):
+            elif _NESTED_VALUES.fullmatch(name) and not re.search(r"(?m)^kind:", workspace.text(path)):
                 charts.sources[chart].append(path)
     return charts
 
 
-def renders_objects(path: Path, text: str) -> bool:
-    """For a file under `templates/`."""
-    return not path.name.startswith("_") and path.name != "NOTES.txt" and "apiVersion" in text
-
-
-def _read_files(chart: Path) -> Iterator[tuple[str, bool]]:
+def _read_files(workspace: Workspace, chart: Path) -> Iterator[tuple[str, bool]]:
     """Each pattern that a template gives to `.Files`, and whether the files become data rather than manifests."""
-    for text in map(partial(DISK.text, follows_link=False), (chart / "templates").rglob("*.y*ml")):
+    for text in map(workspace.text, workspace.files_under(chart / "templates")):
         documents = re.split(r"(?m)^---", text) if ".Files" in text else []
         for index, document in enumerate(documents):
             for use in _READS_FILES.finditer(document):

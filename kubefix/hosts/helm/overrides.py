@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -9,20 +10,23 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from kubefix.catalog.apis import version_of
 from kubefix.engine.objects import api_of
 from kubefix.findings import Finding, Remark, Safety
-from kubefix.hosts.helm.chart import Chart, value_at
+from kubefix.hosts.helm.chart import value_at
 from kubefix.hosts.helm.document import Draft
 from kubefix.hosts.helm.releases import Override, overrides_of
 from kubefix.hosts.helm.renderings import Address, Rendering
-from kubefix.hosts.helm.values import value_uses, with_values
+from kubefix.hosts.helm.values import read_by_rules, with_values
+from kubefix.hosts.helm.versions import respelled
 from kubefix.plan.causes import with_cause
 from kubefix.syntax.document import Unwritable
 from kubefix.syntax.template.scopes import ValuePath
-from kubefix.tree.nodes import Node, Opaque, Scalar, plain
+from kubefix.tree.nodes import Node, Scalar, plain
 from kubefix.tree.paths import first
 from kubefix.workspace.source import Source
+from kubefix.workspace.workspace import absolute
+
+_NAMES = re.compile(r"(?m)^(?:apiVersion|kind):.*")
 
 
 class Needs(NamedTuple):
@@ -42,17 +46,17 @@ class Needs(NamedTuple):
 
 
 class Overrides:
-    def __init__(self, rendering: Rendering, addresses: list[Address], sources: dict[Path, Source]) -> None:
+    def __init__(self, rendering: Rendering, sources: dict[Path, Source]) -> None:
         self._before = rendering
         self._sources = sources
-        self._needs = {each: needs for each in addresses if (needs := _needs(rendering, each)).keys}
+        self._needs = {each: needs for each in rendering.addresses if (needs := _needs(rendering.draft(each))).keys}
         self._released: dict[tuple[Rendering, str], Rendering] = {}
 
     def doubt_fixes(self) -> None:
         """Makes each fix unsafe that some values need done in another way."""
         for address in self._needs:
             draft = self._before.draft(address)
-            if address.definition or not draft.is_fixed:
+            if not draft.is_fixed:
                 continue
             names = [
                 each.name for each, other in self._drafts(self._before, address) if not self._suits(draft, other, each)
@@ -61,13 +65,12 @@ class Overrides:
                 cause = f"The values in {', '.join(dict.fromkeys(names))} do not follow it."
                 draft.make_unsafe(cause, "Change those values with it, and compare what `helm template` gives.")
 
-    def can_follow(self, chart: Chart) -> bool:
+    def can_follow(self, after: Rendering) -> bool:
         """Whether no values would bring an old apiVersion back into a document that is fixed."""
-        after = Rendering(self._before.engine, chart)
         after = after.edited(self.follow(after)[0])
         fixed = (address for address in self._needs if self._before.draft(address).is_fixed)
         return not any(
-            other.open_remarks and _versions(other) != _versions(after.draft(address))
+            other.open_remarks and other.versions != after.draft(address).versions
             for address in fixed
             for _, other in self._drafts(after, address)
         )
@@ -109,7 +112,7 @@ class Overrides:
 
     @cached_property
     def _given(self) -> dict[Path, Path]:
-        return {path.resolve(): path for path in self._sources}
+        return {absolute(path): path for path in self._sources}
 
     def _own(self, override: Override) -> Path | None:
         """The file's name in this run, if it is one that changes with the chart."""
@@ -149,7 +152,7 @@ class Overrides:
             if not needs.of(values) or after.draft(address).open_remarks:
                 continue
             other = self._draft(after, address, values)
-            old, new = _versions(other), _versions(after.draft(address))
+            old, new = other.versions, after.draft(address).versions
             if len(old) != 1 or len(new) != 1 or old == new or not other.open_remarks:
                 continue
             is_converted = other.is_fixed and {api_of(each.root)[0] for each in other.variants} == new
@@ -157,7 +160,7 @@ class Overrides:
                 continue
             (was,), (now,) = old, new
             for place, value in _leaves(needs.of(values)):
-                if spelling := {was: now, version_of(was): version_of(now)}.get(value):
+                if spelling := respelled(value, was, now):
                     message = f"The value {'.'.join(place)} gives a template {was}, which becomes {now}."
                     remark = replace(other.open_remarks[0], safety=Safety.SAFE, fixed=True, next_step="", subject="")
                     yield place, (spelling, replace(remark, message=message))
@@ -166,41 +169,29 @@ class Overrides:
         """Whether each document that reads the changed values is as it was, or is now up to date."""
         for address in self._needs:
             old, new = (self._draft(each, address, self._values(each, override)) for each in (before, after))
-            is_mended = old.open_remarks and not new.open_remarks and _versions(new) == _versions(before.draft(address))
-            if _versions(old) != _versions(new) and not is_mended:
+            is_mended = old.open_remarks and not new.open_remarks and new.versions == before.draft(address).versions
+            if old.versions != new.versions and not is_mended:
                 return False
         return True
 
 
-def _needs(rendering: Rendering, address: Address) -> Needs:
-    draft = rendering.draft(address)
-    if not draft.variants:
-        return Needs(set(), set())
-    actions = rendering.naming(address)
-    if draft.is_fixed:
-        asked = draft.explorer.answers
-        actions += (action for action in rendering.actions(address) if action.start in asked)
-    trace = rendering.trace(address, actions)
-    whole = set(_read_by_rules(draft))
-    return Needs((trace.keys if trace.values else set()).union(*whole), whole)
-
-
-def _read_by_rules(draft: Draft) -> Iterator[ValuePath]:
-    """The lists and maps from the values that a rule stops at once they are hidden."""
-    explorer, uses = draft.explorer, value_uses(draft)
-    if not draft.is_fixed and not explorer.engine.book.repairs(*api_of(draft.variants[0].root)):
-        return
-    hidden: dict[int, Node | None] = dict.fromkeys(uses)
-    for variant in {id(each): each for each in map(draft.variant_at, uses) if each}.values():
-        while hidden and (doubt := explorer.variant(variant.view.choices, hidden).doubt):
-            if not isinstance(doubt.node, Opaque) or (start := explorer.start + doubt.node.start) not in hidden:
-                break
-            del hidden[start]
-            yield uses[start]
-
-
-def _versions(draft: Draft) -> set[str]:
-    return {api_of(variant.view.root)[0] for variant in draft.variants}
+def _needs(draft: Draft) -> Needs:
+    """By the actions that print or choose the apiVersion and the kind, and those that the rules asked about."""
+    explorer, needs = draft.explorer, Needs(set(), set())
+    mask, chart = explorer.mask, explorer.sampler.chart
+    if not draft.variants or chart is None:
+        return needs
+    spans = [line.span() for line in _NAMES.finditer(mask.text, explorer.start, explorer.end)]
+    spans += ((start, start + 1) for start in explorer.answers if draft.is_fixed)
+    actions = [action for span in spans for action in mask.template.actions_in(*span)]
+    actions += (each.action for block in filter(explorer.chooses_version, explorer.blocks) for each in block.branches)
+    for action in actions:
+        chart.evaluator.by_default(mask.template, action)
+        needs.keys.update(chart.evaluator.trace.keys if chart.evaluator.trace.values else ())
+    if draft.is_fixed or explorer.engine.book.repairs(*api_of(draft.variants[0].root)):
+        needs.whole.update(path for _, path in read_by_rules(draft))
+    needs.keys.update(*needs.whole)
+    return needs
 
 
 def _body_edits(draft: Draft) -> set[object]:

@@ -7,9 +7,10 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from kubefix.engine.engine import Engine
 from kubefix.hosts.helm.chart import VALUES_FILE, Chart, handed_down, value_at
@@ -17,9 +18,7 @@ from kubefix.hosts.helm.layout import CHART_FILE
 from kubefix.syntax.document import ParseError
 from kubefix.syntax.yaml.document import read_yaml
 from kubefix.tree.nodes import plain
-from kubefix.workspace.ignores import git_root
-from kubefix.workspace.walk import find_files
-from kubefix.workspace.workspace import DISK
+from kubefix.workspace.workspace import absolute
 
 # Where Flux, Argo CD, Helmfile and Kustomize name a chart, and give it values.
 _CHART = (("chart", "spec", "chart"), ("chart", "path"), ("chart",), ("path",), ("chartRef", "name"))
@@ -50,49 +49,44 @@ class _Release:
     files: list[str] = field(default_factory=list)
 
 
+_repositories: WeakKeyDictionary[Engine, dict[Path, _Repository]] = WeakKeyDictionary()  # shared by a run's charts
+
+
 def overrides_of(engine: Engine, chart: Chart) -> list[Override]:
-    folder = chart.folder.resolve()
-    top = git_root(folder) or (Path.cwd() if folder.is_relative_to(Path.cwd()) else None)
-    paths = [top] if top else [folder, *engine.naming.names.local.workspace.found.files]
-    repository = _repository(engine, top or _outermost(folder).parent, tuple(filter(os.path.exists, paths)))
-    return [each for each in repository.given_to(chart, ()) if each.path != folder / VALUES_FILE]
-
-
-def _outermost(folder: Path) -> Path:
-    return _outermost(folder.parents[1]) if folder.parent.name == "charts" and folder.parent != folder else folder
-
-
-@lru_cache(maxsize=1)
-def _repository(engine: Engine, top: Path, paths: tuple[Path, ...]) -> _Repository:
-    """An engine serves one run, whose charts share this."""
-    files = find_files(paths, engine.settings.exclude, engine.settings.exclude_from).files
-    return _Repository(engine, top, [path.resolve() for path in files if _YAML.search(path.name)])
+    workspace, folder = chart.workspace, absolute(chart.folder)
+    given = next((path for path in map(absolute, workspace.found.paths) if path in folder.parents), folder)
+    top, known = workspace.git_root(folder) or workspace.project_of(given), _repositories.setdefault(engine, {})
+    if top not in known:
+        files = {absolute(each) for each in (*workspace.walk(top), *workspace.found.files) if _YAML.search(each.name)}
+        known[top] = _Repository(chart, top, sorted(files))
+    return [each for each in known[top].given_to(chart, ()) if each.path != folder / VALUES_FILE]
 
 
 class _Repository:
-    def __init__(self, engine: Engine, top: Path, files: list[Path]) -> None:
+    def __init__(self, first: Chart, top: Path, files: list[Path]) -> None:
         self.top = top
-        self.charts = {path.parent: Chart(path.parent, engine.catalog) for path in files if path.name == CHART_FILE}
+        self.charts = {path.parent: first.edited({}, path.parent) for path in files if path.name == CHART_FILE}
+        self.documents = cache(lambda path: _documents(first.workspace.text(path)))
         self.releases: list[_Release] = []
-        self.values_files: list[_ValuesFile] = []
+        self.values_files: dict[Path, Path | None] = {}  # each with the chart that holds it
         for path in files:
             home = next((folder for folder in path.parents if folder in self.charts), None)
             if home and path.relative_to(home).parts[0] in ("templates", "crds", CHART_FILE):
                 continue
-            text = DISK.text(path)
+            text = first.workspace.text(path)
             if not _IS_MANIFEST.search(text):
-                self.values_files.append(_ValuesFile(path, home))
+                self.values_files[path] = home
             elif _GIVES_VALUES.search(text):
                 self.releases += (each for data in _documents(text) for each in _releases(path, data))
 
     def given_to(self, chart: Chart, below: tuple[Path, ...]) -> Iterator[Override]:
         """A file outside any chart may be for this one, unless only releases of other charts name it."""
-        folder = chart.folder.resolve()
+        folder = absolute(chart.folder)
         own = [each for each in self.releases if each.chart in ("", folder.name, chart.about.get("name"))]
         wanted, named = self._files_of(own), self._named
-        for file in self.values_files:
-            if file.path in wanted or file.home == folder or (file.home is None and file.path not in named):
-                yield from (self._override(file.path, each) for each in file.documents if isinstance(each, dict))
+        for path, home in self.values_files.items():
+            if path in wanted or home == folder or (home is None and path not in named):
+                yield from (self._override(path, each) for each in self.documents(path) if isinstance(each, dict))
         for release in own:
             inline = (self._override(release.path, each) for each in release.values if isinstance(each, dict))
             yield from (replace(each, is_whole_file=False) for each in inline)
@@ -111,16 +105,6 @@ class _Repository:
 
     def _override(self, path: Path, values: dict[str, Any]) -> Override:
         return Override(path, Path(os.path.relpath(path, self.top)).as_posix(), values)
-
-
-@dataclass
-class _ValuesFile:
-    path: Path
-    home: Path | None  # the chart that holds it
-
-    @cached_property
-    def documents(self) -> list[Any]:
-        return _documents(DISK.text(self.path))
 
 
 def _documents(text: str) -> list[Any]:

@@ -5,23 +5,22 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
 from kubefix.engine.engine import Engine
 from kubefix.findings import CHART, Remark, Safety, Severity
 from kubefix.hosts.helm.chart import Chart
 from kubefix.hosts.helm.variants import Explorer, Variant
 from kubefix.plan.causes import with_cause
-from kubefix.syntax.template.actions import Does
 from kubefix.syntax.template.evaluate import Evaluator
-from kubefix.syntax.template.masks import blank
-from kubefix.syntax.template.structure import Template
+from kubefix.syntax.template.origins import INCLUDED, Code, origins
 from kubefix.tree.nodes import Mapping, Opaque, text_at
 
 _RENDER = "Render it, and pipe the result to `kubefix check -`."
 _API = r"[a-z][\w.-]*/v\d\w*"
 _VERSION = re.compile(rf"""(?m)(?:^[ -]*apiVersion:[ \t]*|"apiVersion"(?::|\s)\s*)["']?({_API})""")
 _KIND = re.compile(r"""\bkind"?[: ]\s*["']?([A-Z]\w+)""")
-_INCLUDED = re.compile(r'\b(?:include|template)\s+"([^"]+)"')
 _NO_USE = re.compile(r'(?s)/\*.*?\*/|\bHas\s+"[^"]*"')
 
 
@@ -44,33 +43,18 @@ def _unknown_version(explorer: Explorer, version: Opaque, kind: str | None) -> R
     if kind and not any(engine.router.route(api.api_version, kind) for api in engine.book.apis if api.kind == kind):
         return None
     unknown = f"kubefix cannot work out the apiVersion of this {kind or 'object'}"
-    text, missing = _behind(explorer, version)
+    expression = Code(explorer.mask.template, explorer.start + version.start, explorer.start + version.end)
+    text = _NO_USE.sub("", " ".join(each.text for each in origins(expression, chart.definitions if chart else {})))
+    missing = [name for name in INCLUDED.findall(text) if chart and name not in chart.definitions]
+    for path in re.findall(r"\.Values\.([\w.]+)", text):
+        text += f" {chart and text_at(chart.value(tuple(path.split('.'))))}"
     for name in re.findall(_API, text) + _completions(engine, text, kind):
         if remark := _outdated(engine, name, [kind] if kind else []):
             return _manual(remark, f"{unknown}, and it may be that.")
-    if kind and chart and missing:
+    if kind and missing:
         advice = "Run `helm dependency build`, and then kubefix again."
         return Remark(CHART, Safety.MANUAL, f"{unknown}: no chart here defines {missing[0]}.", advice, subject=kind)
     return Remark(CHART, Safety.NOTE, f"{unknown}, and so did not check it.", _RENDER) if kind else None
-
-
-def _behind(explorer: Explorer, version: Opaque) -> tuple[str, list[str]]:
-    """The code and the values that an expression may draw on, and the named templates that are missing."""
-    template, chart = explorer.mask.template, explorer.sampler.chart
-    texts = [template.text[explorer.start + version.start : explorer.start + version.end]]
-    if "$" in texts[0]:
-        texts += (action.code for action in template.actions if action.code.startswith("$"))
-    if chart is None:
-        return " ".join(texts), []
-    seen: dict[str, bool] = {}
-    for text in texts:  # grows
-        for name in _INCLUDED.findall(text):
-            if name not in seen and seen.setdefault(name, name in chart.definitions):
-                home, block = chart.definitions[name]
-                texts.append(home.text[block.start : block.end])
-    code = _NO_USE.sub("", " ".join(texts))
-    values = (text_at(chart.value(tuple(path.split(".")))) for path in re.findall(r"\.Values\.([\w.]+)", code))
-    return " ".join([code, *filter(None, values)]), [name for name, is_found in seen.items() if not is_found]
 
 
 def _completions(engine: Engine, text: str, kind: str | None) -> list[str]:
@@ -80,48 +64,51 @@ def _completions(engine: Engine, text: str, kind: str | None) -> list[str]:
     return [name for name in names if name.rpartition("/")[2] in versions]
 
 
-def unread_version(explorer: Explorer, variants: list[Variant]) -> bool:
-    """Whether a branch that could not be read names an outdated API."""
-    template = explorer.mask.template
-    if not variants and explorer.mask.evaluator is None:
-        return False
-    found = _named(explorer.engine, template, explorer.mask.evaluator, explorer.start, explorer.end)
-    return any(not any(template.reaches(each.position, v.view.choices) for v in variants) for each in found)
+def may_be_outdated(explorer: Explorer, variants: list[Variant]) -> bool:
+    """Whether the branches that could not be read may hold anything to fix. Helm itself may read them well."""
+    code, evaluator = Code(explorer.mask.template, explorer.start, explorer.end), explorer.mask.evaluator
+    if not variants and (evaluator is None or re.search(r"apiVersion:\s*\S*\{\{", code.text)):
+        return True
+    found = _named(explorer.engine, code, evaluator)
+    return any(not any(code.template.reaches(each.position, v.view.choices) for v in variants) for each in found)
 
 
-def fragments(engine: Engine, chart: Chart, template: Template) -> Iterator[Remark]:
+def vanishing(explorer: Explorer) -> list[Remark]:
+    """For a document with no branch that the target takes. Its object would go without an error."""
+    text, router = explorer.mask.text, explorer.engine.router
+    for version in _VERSION.finditer(text, explorer.start, explorer.end):
+        for kind in _KIND.findall(text, explorer.start, explorer.end):
+            route = router.route(version[1], kind) if router.is_on(CHART) and not explorer.error else None
+            if route and route.destination and len(re.findall(rf"(?m)^kind: *\W?{kind}\b", text)) == 1:
+                message = f"This {kind} is on {version[1]}, and its conditions leave it out for the target."
+                step = f"Unless another template gives one, write it for {route.destination} and change the conditions."
+                return [Remark(CHART, Safety.NOTE, message, step, version.start(1) - explorer.start)]
+    return []
+
+
+def fragments(engine: Engine, chart: Chart, path: Path) -> Iterator[Remark]:
     """For objects that a template builds with `dict`, or of which a named template prints a part."""
-    text = template.text
-    if "apiVersion" not in text or not engine.router.is_on(CHART):
+    if "apiVersion" not in chart.text(path) or not engine.router.is_on(CHART):
         return
-    definitions = [block for block in template.blocks if block.word == "define"]
-    bodies = [block.branches[0] for block in definitions if "apiVersion" in text[block.start : block.end]]
-    for part in (template, *(Template(blank(text[: b.action.end]) + text[b.action.end : b.end]) for b in bodies)):
-        is_explored = part is template or "\nkind:" in part.text
-        code = [a for a in part.actions if '"apiVersion"' in a.code and not a.code.startswith("/*")]
-        for start, end in [(a.start, a.end) for a in code] if is_explored else [(0, len(part.text))]:
-            if part is not template or not any(block.start < start < block.end for block in definitions):
-                for remark in _named(engine, part, chart.evaluator, start, end):
-                    yield _manual(remark, "The template puts this object together from parts.")
+    template = chart.template(path)
+    parts = [Code(template, block.start, block.end) for block in template.definitions.values()]
+    parts = [part for part in parts if "\nkind:" not in part.text]
+    parts += (Code(template, each.start, each.end) for each in template.actions if '"apiVersion"' in each.code)
+    found = {remark.position: remark for part in reversed(parts) for remark in _named(engine, part, chart.evaluator)}
+    yield from (_manual(remark, "The template puts this object together from parts.") for remark in found.values())
 
 
-def _named(engine: Engine, template: Template, evaluator: Evaluator | None, start: int, end: int) -> Iterator[Remark]:
-    """Each outdated apiVersion in some text that is no comment, and that the target may reach."""
-    comments = [a for a in template.actions if a.does is Does.NOTHING and a.code.startswith("/*")]
-    kinds = _KIND.findall(template.text, start, end)
-    for version in _VERSION.finditer(template.text, start, end):
+def _named(engine: Engine, code: Code, evaluator: Evaluator | None) -> Iterator[Remark]:
+    """Each outdated apiVersion in some code that is no comment, and that the target may reach."""
+    template, kinds = code.template, _KIND.findall(code.text)
+    for version in _VERSION.finditer(template.text, code.start, code.end):
         position = version.start(1)
-        is_unused = any(a.start < position < a.end for a in comments) or _is_shut_out(template, evaluator, position)
-        if not is_unused and (remark := _outdated(engine, version[1], kinds)):
+        is_comment = any(
+            position < each.end and each.code[:2] == "/*" for each in template.actions_in(0, position)[-1:]
+        )
+        is_skipped = evaluator and template.skips(position, partial(evaluator.decided, template))
+        if not is_comment and not is_skipped and (remark := _outdated(engine, version[1], kinds)):
             yield replace(remark, position=position)
-
-
-def _is_shut_out(template: Template, evaluator: Evaluator | None, position: int) -> bool:
-    for block, own in template.around(position):
-        for branch in block.branches[: block.branches.index(own) + 1]:
-            if evaluator and branch.condition and evaluator.decided(template, branch.action) is (branch is not own):
-                return True
-    return False
 
 
 def _outdated(engine: Engine, api_version: str, kinds: list[str]) -> Remark | None:

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from kubefix.engine.engine import Engine
 from kubefix.findings import CHART, Finding, Remark, Safety, Severity
+from kubefix.hosts.helm.chart import Chart
 from kubefix.hosts.helm.document import Draft
 from kubefix.hosts.helm.nested import map_nested, rewrite_strings
 from kubefix.hosts.helm.supplied import changed_samples, only_adds
@@ -16,7 +17,7 @@ from kubefix.syntax.document import ParseError, Unwritable, verified_text
 from kubefix.syntax.template.scopes import ValuePath
 from kubefix.syntax.text import Edit, apply_edits
 from kubefix.syntax.yaml.document import YamlDocument, read_yaml
-from kubefix.tree.nodes import Collection, Mapping, Node, Sequence, plain
+from kubefix.tree.nodes import Collection, Mapping, Node, Opaque, Sequence, plain
 from kubefix.tree.paths import first
 from kubefix.workspace.source import Source
 
@@ -43,19 +44,25 @@ def value_uses(draft: Draft) -> dict[int, ValuePath]:
     return {start: path for start, path in paths.items() if path}
 
 
-def overrides_note(draft: Draft) -> list[Remark]:
+def read_by_rules(draft: Draft) -> Iterator[tuple[int, ValuePath]]:
+    """Those of `value_uses` that a rule stops at once they are hidden."""
+    explorer, uses = draft.explorer, value_uses(draft)
+    hidden: dict[int, Node | None] = dict.fromkeys(uses)
+    for variant in {id(each): each for each in map(draft.variant_at, uses) if each}.values():
+        while hidden and (doubt := explorer.variant(variant.view.choices, hidden).doubt):
+            if not isinstance(doubt.node, Opaque) or (start := explorer.start + doubt.node.start) not in hidden:
+                break
+            del hidden[start]
+            yield start, uses[start]
+
+
+def overrides_note(chart: Chart, draft: Draft) -> list[Remark]:
     """Names a list whose items the rule would convert, since users' own values are out of sight."""
-    explorer, chart = draft.explorer, draft.explorer.sampler.chart
-    if chart is None or not explorer.engine.router.is_on(CHART):
-        return []
-    for start, path in value_uses(draft).items():
-        variant = draft.variant_at(start)
-        if variant is None or not isinstance(chart.value(path), Sequence):
-            continue
-        if explorer.variant(variant.view.choices, {start: None}).doubt:
+    for start, path in read_by_rules(draft):
+        if isinstance(chart.value(path), Sequence):
             message = f"The value {'.'.join(path)} is copied into the converted object as it stands."
             next_step = "Check that the values files of your releases give it in the new shape."
-            return [Remark(CHART, Safety.NOTE, message, next_step, start - explorer.start)]
+            return [Remark(CHART, Safety.NOTE, message, next_step, start - draft.explorer.start)]
     return []
 
 

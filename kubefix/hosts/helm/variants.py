@@ -3,22 +3,21 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import islice
+from itertools import filterfalse, islice
 
 from kubefix.engine.engine import Context, Engine, Migration
 from kubefix.engine.objects import api_of, map_objects
 from kubefix.findings import Remark, Safety
 from kubefix.hosts.helm.samples import Fork, Sampler
 from kubefix.syntax.document import ParseError
-from kubefix.syntax.template.expressions import Unknown
+from kubefix.syntax.template.evaluate import Evaluator
 from kubefix.syntax.template.masks import Mask
 from kubefix.syntax.template.merge import Test, Wish
 from kubefix.syntax.template.outline import Outline, Trial
-from kubefix.syntax.template.structure import Block, Branch, Choices
+from kubefix.syntax.template.structure import Block, Choices
 from kubefix.syntax.template.view import View
 from kubefix.syntax.text import line_start
 from kubefix.tree.nodes import Mapping, Node, Opaque, same
@@ -42,10 +41,6 @@ class Variant:
     @property
     def is_left(self) -> bool:
         return any(remark.is_left for remark in self.remarks)
-
-    @property
-    def is_manual(self) -> bool:
-        return any(remark.safety is Safety.MANUAL for remark in self.remarks)
 
     @property
     def doubt(self) -> Uncertain | None:
@@ -104,33 +99,20 @@ class Explorer:
 
     def settled(self) -> dict[str, bool]:
         """The conditions that the target decides, and those that choose the apiVersion."""
-        choices = {}
-        for block in self.blocks:
-            for branch in block.branches:
-                if branch.condition and (answer := self._outcome(block, branch)) is not None:
-                    choices[branch.condition.key] = answer == branch.condition.holds
-        return choices
+        choosing = filter(self.chooses_version, self.blocks)
+        return self._answers(choosing, Evaluator.by_default) | self._answers(self.blocks, Evaluator.decided)
 
     def by_default(self) -> dict[str, bool]:
         """What the conditions give with the chart's own values, but for those that choose the apiVersion."""
-        evaluator, answers = self.mask.evaluator, {}
-        branches = (branch for block in self.blocks if not self.chooses_version(block) for branch in block.branches)
-        for branch in branches:
-            if evaluator and branch.condition:
-                with suppress(Unknown):
-                    is_taken = bool(evaluator.value(self.mask.template, branch.action))
-                    answers[branch.condition.key] = is_taken == branch.condition.holds
-        return answers
+        return self._answers(filterfalse(self.chooses_version, self.blocks), Evaluator.by_default)
 
-    def _outcome(self, block: Block, branch: Branch) -> bool | None:
+    def _answers(self, blocks: Iterable[Block], ask: Callable[..., bool | None]) -> dict[str, bool]:
         evaluator, template = self.mask.evaluator, self.mask.template
-        if evaluator is None:
-            return None
-        answer = evaluator.decided(template, branch.action)
-        if answer is None and self.chooses_version(block):
-            with suppress(Unknown):
-                return bool(evaluator.value(template, branch.action))
-        return answer
+        return {
+            branch.condition.key: answer == branch.condition.holds
+            for branch in (branch for block in blocks for branch in block.branches)
+            if evaluator and branch.condition and (answer := ask(evaluator, template, branch.action)) is not None
+        }
 
     def chooses_version(self, block: Block) -> bool:
         keys = set(re.findall(r"(?m)^(apiVersion|kind):", self.mask.text[block.start : block.end]))
@@ -225,7 +207,7 @@ class Explorer:
         while True:
             variant = self._migrated(View(self.mask, self.start, self.end, choices, sample))
             doubt = variant.doubt
-            if doubt is None and asked is not None and variant.is_manual:
+            if doubt is None and asked is not None and any(each.safety is Safety.MANUAL for each in variant.remarks):
                 # No fix suits the value that was made up, so the chart's own decides.
                 self.answers[asked[0]], asked = asked[1], None
                 continue

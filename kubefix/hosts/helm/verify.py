@@ -1,45 +1,49 @@
-"""Applies edits to a template, and checks that each of its variants then reads as the rules left it."""
+"""Checks that each variant of an edited template reads as the rules left it."""
 
 import re
 
-from kubefix.hosts.helm.variants import Explorer, Variant
+from kubefix.hosts.helm.document import Draft
+from kubefix.plan.causes import cannot_edit
 from kubefix.syntax.document import ParseError, Unwritable
 from kubefix.syntax.template.masks import Mask
-from kubefix.syntax.template.structure import Choices, Template
+from kubefix.syntax.template.merge import edited
+from kubefix.syntax.template.structure import Template
 from kubefix.syntax.template.view import View
-from kubefix.syntax.text import Edit, apply_edits
 from kubefix.tree.nodes import SPREAD, Collection, Entry, Node, same
 
 _YAML_COMMENT = re.compile(r"(?:^|\s)(#.*\S)", re.MULTILINE)
 
 
-def edited(text: str, edits: list[Edit]) -> str:
-    """Writers work as if the last line had an end."""
-    newline = "\r\n" if "\r\n" in text else "\n"
-    ending = "" if text.endswith("\n") else newline
-    end = len(text + ending)
-    edits = [Edit(end, end, edit.text) if edit.start >= len(text) else edit for edit in edits]
-    return apply_edits(text + ending, edits).removesuffix(ending)
+def verify(drafts: list[Draft]) -> None:
+    """Takes the documents of one template, in order. Those whose edits fail the check give up."""
+    drafts = [draft for draft in drafts if draft.edits]
+    if drafts and (fault := _fault(drafts)):
+        if len(drafts) == 1:
+            drafts[0].withhold(cannot_edit(Unwritable(fault)))
+        else:
+            verify(drafts[: len(drafts) // 2])
+            verify(drafts[len(drafts) // 2 :])
 
 
-def verify(explorer: Explorer, variants: list[Variant], edits: list[Edit], choices: Choices) -> None:
-    """`choices` answer the conditions that the edits add. Raises `Unwritable`."""
-    old = explorer.mask.template
-    text = edited(old.text, edits)
-    start, end = explorer.start, explorer.end + len(text) - len(old.text)
+def _fault(drafts: list[Draft]) -> str:
+    old = drafts[0].explorer.mask
+    text = edited(old.template.text, [edit for draft in drafts for edit in draft.edits])
+    unfaithful = "the edited template does not give the converted object in every branch"
     try:
-        after = Mask(Template(text, old.dialect), explorer.mask.evaluator)
-        is_faithful = all(reads_as(after, start, end, {**v.view.choices, **choices}, v.root) for v in variants)
+        new, shift = Mask(Template(text, old.template.dialect), old.evaluator), 0
+        for draft in drafts:
+            start = draft.explorer.start + shift
+            shift += sum(len(edit.text) - edit.end + edit.start for edit in draft.edits)
+            end = draft.explorer.end + shift if draft.explorer.end < len(old.text) else len(text)
+            for variant in draft.variants:
+                root = View(new, start, end, {**variant.view.choices, **draft.supplied.choices}).root
+                if not same(_flat(root), _flat(variant.root)):
+                    return unfaithful
     except ParseError:
-        is_faithful = False
-    if not is_faithful or after.template.undefined_variables() != old.undefined_variables():
-        raise Unwritable("the edited template does not give the converted object in every branch")
-    if not set(_YAML_COMMENT.findall(old.text)) <= set(_YAML_COMMENT.findall(text)):
-        raise Unwritable("the edit would lose a comment")
-
-
-def reads_as(mask: Mask, start: int, end: int, choices: Choices, root: Node) -> bool:
-    return same(_flat(View(mask, start, end, choices).root), _flat(root))
+        return unfaithful
+    if not set(_YAML_COMMENT.findall(old.template.text)) <= set(_YAML_COMMENT.findall(text)):
+        return "the edit would lose a comment"
+    return "" if new.template.undefined_variables() == old.template.undefined_variables() else unfaithful
 
 
 def _flat(node: Node) -> Node:

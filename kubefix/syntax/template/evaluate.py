@@ -28,10 +28,8 @@ class Trace:
 
     cluster: bool = False
     values: bool = False
-    definitions: set[str] = field(default_factory=set)
     paths: list[ValuePath] = field(default_factory=list)  # under .Values
     keys: set[str] = field(default_factory=set)  # each word that may have been looked up, by whatever way
-    suffixed: set[Expression] = field(default_factory=set)  # what gave `semverCompare` the cluster's suffix
 
 
 class Evaluator:
@@ -47,67 +45,54 @@ class Evaluator:
         """A cluster whose version has a `suffix`, such as `-eks-1`, also ends its minor version with a plus."""
         version, minor = f"v{release[0]}.{release[1]}.0{suffix}", f"{release[1]}{'+' if suffix else ''}"
         kubernetes = {"Major": str(release[0]), "Minor": minor, "Version": version, "GitVersion": version}
-        self._suffix = suffix
         self.root = {
             "Values": values,
             "Chart": {key[:1].upper() + key[1:]: value for key, value in chart.items()},
             "Release": {"Name": "release", "Namespace": "default", "Service": "Helm"},
             "Capabilities": {"KubeVersion": kubernetes, "APIVersions": {"Has": serves}},
         }
-        self.definitions = definitions
+        self._definitions = definitions
         self.trace = Trace()
         self._steps = 0
         self._scopes: dict[Action, Scope] = {}
         self._walked: set[Template] = set()
 
     def text(self, template: Template, part: Action | Block) -> str:
-        """What a part prints. Like `value`, it starts a new trace."""
+        """What a part prints. Like each question below, it starts a new trace."""
         scope = self._start(template, part if isinstance(part, Action) else part.branches[0].action)
         if isinstance(part, Action):
             return _guarded(lambda: self._output(part, scope))
         return _guarded(lambda: self._render_block(template, part, dict(scope)))
-
-    def value(self, template: Template, action: Action, expression: Expression | None = None) -> Any:
-        scope = self._start(template, action)
-        return _guarded(lambda: self._value(expression or parse(action.code).expression, scope))
 
     def path(self, template: Template, action: Action, expression: Expression) -> ValuePath | None:
         """The value of the chart that an expression is, if it is no more than that."""
         path = path_of(expression, self._start(template, action))
         return path[1:] if path and path[0] == "Values" else None
 
-    def decided(self, template: Template, action: Action, expression: Expression | None = None) -> bool | None:
-        """A condition's outcome if the cluster settles it, whatever the user's values are."""
+    def by_default(self, template: Template, action: Action, expression: Expression | None = None) -> bool | None:
+        """A condition's outcome with the chart's values, if it is known."""
         try:
-            expression = expression or parse(action.code).expression
-            if isinstance(expression, Call) and expression.function in ("and", "or", "not"):
-                answers = [self.decided(template, action, argument) for argument in expression.arguments]
-                return _combined(str(expression.function), answers)
-            answer = bool(self.value(template, action, expression))
+            scope = self._start(template, action)
+            return bool(_guarded(lambda: self._value(expression or parse(action.code).expression, scope)))
         except Unknown:
             return None
-        return answer if self.trace.cluster else None
 
-    def traced(self, template: Template, actions: Iterable[Action]) -> Trace:
-        """All that some actions rest on, as far as they can be followed."""
-        whole = Trace()
-        for action in actions:
-            with suppress(Unknown):
-                self.value(template, action)
-            whole.values |= self.trace.values
-            whole.definitions |= self.trace.definitions
-            whole.keys |= self.trace.keys
-            whole.suffixed |= self.trace.suffixed
-        return whole
+    def decided(self, template: Template, action: Action, expression: Expression | None = None) -> bool | None:
+        """A condition's outcome if the cluster settles it, whatever the user's values are."""
+        with suppress(Unknown):
+            expression = expression or parse(action.code).expression
+        if isinstance(expression, Call) and expression.function in ("and", "or", "not"):
+            answers = [self.decided(template, action, argument) for argument in expression.arguments]
+            return _combined(str(expression.function), answers)
+        answer = self.by_default(template, action, expression)
+        return answer if self.trace.cluster else None
 
     def _start(self, template: Template, action: Action) -> Scope:
         if template not in self._walked:
             self._walked.add(template)
             self._walk(template.parts, self._top_scope(self.root), ())
         self.trace, self._steps = Trace(), 0
-        if action not in self._scopes:
-            raise Unknown
-        return self._scopes[action]
+        return self._scopes.get(action) or _unknown()
 
     def _walk(self, parts: list[Part], scope: Scope, guards: tuple[Callable[[], bool], ...]) -> Scope:
         """Records the scope of each action in every branch. Returns the variables that were assigned again."""
@@ -121,7 +106,7 @@ class Evaluator:
                     if not declares and name in scope:
                         changed[name] = either(guards, lazy, scope[name])
                     scope = {**scope, name: lazy}
-            elif isinstance(part, Block) and part.word != "define":
+            elif isinstance(part, Block):
                 for branch in part.branches:
                     self._scopes[branch.action] = scope
                     takes: Callable[[], bool] = partial(self._takes, part, branch, scope)
@@ -229,8 +214,6 @@ class Evaluator:
         if name in ("include", "template", "tpl") and arguments and isinstance(arguments[0], str):
             render = self._tpl if name == "tpl" else self._include
             return render(arguments[0], arguments[-1] if len(arguments) > 1 else None)
-        if name == "semverCompare" and self._suffix and arguments and self._suffix in str(arguments[-1]):
-            self.trace.suffixed.add(expression.arguments[-1])
         function = FUNCTIONS.get(name) if isinstance(name, str) else self._field(name, scope)
         if not function or UNKNOWN_TEXT in arguments:
             raise Unknown
@@ -266,8 +249,7 @@ class Evaluator:
         return value
 
     def _include(self, name: str, dot: Any) -> str:
-        template, block = self.definitions.get(name) or _unknown()
-        self.trace.definitions.add(name)
+        template, block = self._definitions.get(name) or _unknown()
         return self._render(template, block.branches[0].parts, self._top_scope(dot))
 
     def _tpl(self, text: str, dot: Any) -> str:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import TypeAlias
@@ -56,16 +55,6 @@ def parse(code: str) -> Statement:
         if token in (":=", "="):
             return Statement(_whole(tokens[index + 1 :]), tuple(tokens[:index:2]), declares=token == ":=")
     return Statement(_whole(tokens))
-
-
-def within(expression: Expression) -> Iterator[Expression]:
-    """An expression, and all that it is made of."""
-    yield expression
-    if isinstance(expression, Call):
-        for argument in expression.arguments:
-            yield from within(argument)
-    elif isinstance(expression, Field) and not isinstance(expression.base, str):
-        yield from within(expression.base)
 
 
 def _tokens(code: str) -> list[str]:

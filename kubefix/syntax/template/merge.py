@@ -12,7 +12,7 @@ from kubefix.syntax.document import Unwritable
 from kubefix.syntax.template.lines import past_blocks
 from kubefix.syntax.template.masks import Mask
 from kubefix.syntax.template.structure import Choices
-from kubefix.syntax.text import Edit, leading_spaces, split_lines
+from kubefix.syntax.text import Edit, apply_edits, leading_spaces, split_lines
 
 _DISAGREEMENT = "its branches need different edits to the same lines"
 _MOST_NESTED_TESTS = 2
@@ -169,3 +169,12 @@ def conditional(code: str, yes: str, no: str, newline: str) -> str:
     margin = " " * leading_spaces(no or yes)
     otherwise = f"{margin}{{{{- else }}}}{newline}{no}" if no else ""
     return f"{margin}{{{{- if {code} }}}}{newline}{yes}{otherwise}{margin}{{{{- end }}}}{newline}"
+
+
+def edited(text: str, edits: list[Edit]) -> str:
+    """Writers work as if the last line had an end."""
+    newline = "\r\n" if "\r\n" in text else "\n"
+    ending = "" if text.endswith("\n") else newline
+    end = len(text + ending)
+    edits = [Edit(end, end, edit.text) if edit.start >= len(text) else edit for edit in edits]
+    return apply_edits(text + ending, edits).removesuffix(ending)

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from operator import attrgetter
+from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from kubefix.syntax.document import ParseError
@@ -97,7 +98,8 @@ Part: TypeAlias = Text | Action | Block
 
 
 class Template:
-    def __init__(self, text: str, dialect: Dialect = Dialect.GO) -> None:
+    def __init__(self, text: str, dialect: Dialect = Dialect.GO, path: Path = Path()) -> None:
+        self.path = path
         self.text = text
         self.dialect = dialect
         self.newline = newline_of(text)
@@ -147,6 +149,10 @@ class Template:
             parts = branch.parts
         return around
 
+    def actions_in(self, start: int, end: int) -> list[Action]:
+        """Those that start in a span."""
+        return self.actions[bisect_left(self.actions, start, key=_START) : bisect_left(self.actions, end, key=_START)]
+
     def scope_at(self, position: int) -> str:
         around = self.around(position)
         return around[-1][1].scope if around else ""
@@ -164,6 +170,13 @@ class Template:
 
     def reaches(self, position: int, choices: Choices) -> bool:
         return all(block.taken(choices) is branch for block, branch in self.around(position))
+
+    def skips(self, position: int, answer: Callable[[Action], bool | None]) -> bool:
+        """Whether the answers that are known lead past a position."""
+        tried = ((each, own) for block, own in self.around(position) for each in block.branches)
+        return any(
+            each.action.word and each.end <= own.end and answer(each.action) is (each is not own) for each, own in tried
+        )
 
     def undefined_variables(self) -> list[str]:
         return sorted(_undefined(self.parts, {"$"})) if self.dialect is Dialect.GO else []
