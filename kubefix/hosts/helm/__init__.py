@@ -23,7 +23,7 @@ def _claim(workspace: Workspace, files: list[Path]) -> Iterator[Unit]:
 def _propose(
     chart: Path, renderers: list[Overlay], engine: Engine, workspace: Workspace, files: tuple[Path, ...]
 ) -> Proposal:
-    from kubefix.hosts.helm.helm import plan_chart
+    from kubefix.hosts.helm.propose import plan_chart
 
     return post_rendered(engine, plan_chart(engine, workspace, chart, files), renderers)
 

@@ -56,7 +56,7 @@ class Chart:
         """With a `folder`, another chart among the same files."""
         return Chart(folder or self.folder, self.catalog, self.workspace, self.texts | texts)
 
-    def released(self, overrides: dict[str, Any] | None = None, suffix: str = "") -> Chart:
+    def with_release(self, overrides: dict[str, Any] | None = None, suffix: str = "") -> Chart:
         """The chart with a release's own values, or on a cluster whose version has a suffix."""
         self.definitions  # noqa: B018 - so that the copies share them
         chart = copy(self)
@@ -70,15 +70,15 @@ class Chart:
 
     @property
     def values(self) -> Any:
-        return _overlaid(_overlaid(self._data(self.folder / VALUES_FILE), self._inherited), self._overrides)
+        return _overlaid(_overlaid(self.data(self.folder / VALUES_FILE), self._inherited), self._overrides)
 
     @cached_property
     def about(self) -> dict[str, Any]:
-        return self._data(self.folder / CHART_FILE)
+        return self.data(self.folder / CHART_FILE)
 
     @cached_property
     def dependencies(self) -> list[dict[str, Any]]:
-        listed = self.about.get("dependencies") or self._data(self.folder / "requirements.yaml").get("dependencies")
+        listed = self.about.get("dependencies") or self.data(self.folder / "requirements.yaml").get("dependencies")
         return [each for each in listed if isinstance(each, dict)] if isinstance(listed, list) else []
 
     @cached_property
@@ -117,16 +117,13 @@ class Chart:
         is_inside = subchart._parent is not None and absolute(subchart._parent.folder) == absolute(self.folder)
         return [str(each.get("alias", name)) for each in entries if name] or [str(name)] * is_inside
 
-    def needs_number(self, path: ValuePath) -> bool:
-        """Whether the chart prints a value where only a port's number is valid, so that no user can make it a name."""
-        return ".".join(path) in self._numbers
-
     @cached_property
-    def _numbers(self) -> set[str]:
-        numbers = set[str]()
+    def port_numbers(self) -> set[ValuePath]:
+        """The values that the chart prints where only a port's number is valid, so that none can be a name."""
+        numbers = set[ValuePath]()
         for text in map(self.text, self._files("templates")):
             is_service = re.search(r"(?m)^kind: *Service\b", text)
-            numbers.update(value for key, value in _PORT.findall(text) if key != "port" or is_service)
+            numbers.update(tuple(value.split(".")) for key, value in _PORT.findall(text) if key != "port" or is_service)
         return numbers
 
     def _document(self, path: Path) -> YamlDocument | None:
@@ -135,7 +132,7 @@ class Chart:
         except ParseError:
             return None
 
-    def _data(self, path: Path) -> dict[str, Any]:
+    def data(self, path: Path) -> dict[str, Any]:
         document = self.document(path)
         data = plain(document.root) if document else None
         return data if isinstance(data, dict) else {}

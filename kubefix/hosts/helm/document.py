@@ -6,14 +6,15 @@ import re
 from dataclasses import dataclass, field, replace
 
 from kubefix.catalog.apis import Release
-from kubefix.engine.engine import Context, Engine, Role
+from kubefix.engine.engine import Context, Engine
 from kubefix.engine.objects import api_of
+from kubefix.engine.scope import Role
 from kubefix.findings import Finding, Remark, Safety
-from kubefix.hosts.helm.guards import guard
-from kubefix.hosts.helm.samples import Sampler
-from kubefix.hosts.helm.supplied import Supplied, carry_out
-from kubefix.hosts.helm.unread import may_be_outdated, unknown_names, vanishing
-from kubefix.hosts.helm.variants import Explorer, Variant
+from kubefix.hosts.helm.branches import Branches, Variant
+from kubefix.hosts.helm.defaults import Defaults
+from kubefix.hosts.helm.older_clusters import guard
+from kubefix.hosts.helm.unresolved import left_out, may_be_outdated, unknown_names
+from kubefix.hosts.helm.values import ValuesEdits, edit_values
 from kubefix.plan.causes import cannot_edit, with_cause
 from kubefix.plan.directives import read_directives
 from kubefix.plan.documents import withhold
@@ -28,14 +29,14 @@ _COMMENT = re.compile(r"(?:#|/\*)\s*(kubefix:[^\n*]*)")
 
 
 @dataclass
-class Draft:
+class DocumentPlan:
     """What becomes of one document. Positions in remarks count from its start."""
 
-    explorer: Explorer
+    branches: Branches
     variants: list[Variant] = field(default_factory=list)
     remarks: list[Remark] = field(default_factory=list)
     edits: list[Edit] = field(default_factory=list)
-    supplied: Supplied = field(default_factory=Supplied)
+    from_values: ValuesEdits = field(default_factory=ValuesEdits)
 
     @property
     def is_fixed(self) -> bool:
@@ -48,7 +49,7 @@ class Draft:
 
     @property
     def changes_body(self) -> bool:
-        return bool(self.supplied.edits) or any(variant.changes_body for variant in self.variants)
+        return bool(self.from_values.edits) or any(variant.changes_body for variant in self.variants)
 
     @property
     def versions(self) -> set[str]:
@@ -56,8 +57,8 @@ class Draft:
         return {api_of(variant.view.root)[0] for variant in self.variants}
 
     def findings(self, source: Source) -> list[Finding]:
-        start, end, replacement = self.explorer.start, self.explorer.end, None
-        if self.edits and self.explorer.engine.settings.shows_fixes:
+        start, end, replacement = self.branches.start, self.branches.end, None
+        if self.edits and self.branches.engine.settings.shows_fixes:
             new = edited(source.text, self.edits)
             replacement = source.replacement(start, end, new[start : end + len(new) - len(source.text)])
         fix = next((remark for remark in self.remarks if remark.fixed), None)
@@ -65,15 +66,15 @@ class Draft:
 
     def variant_at(self, position: int) -> Variant | None:
         """The first that reaches a position in the file."""
-        template = self.explorer.mask.template
+        template = self.branches.mask.template
         return next((variant for variant in self.variants if template.reaches(position, variant.view.choices)), None)
 
     def withhold(self, cause: str) -> None:
         self.remarks = withhold(self.remarks, cause)
-        self.edits, self.supplied = [], Supplied()
+        self.edits, self.from_values = [], ValuesEdits()
 
     def make_unsafe(self, cause: str, next_step: str) -> None:
-        is_allowed = all(self.explorer.engine.accepts(remark) for remark in self.remarks if remark.fixed)
+        is_allowed = all(self.branches.engine.accepts(remark) for remark in self.remarks if remark.fixed)
 
         def unsafe(fix: Remark) -> Remark:
             return replace(
@@ -83,63 +84,63 @@ class Draft:
         self.remarks = [unsafe(remark) if remark.fixed else remark for remark in self.remarks]
         if not is_allowed:
             self.remarks = [remark for remark in self.remarks if remark.safety is not Safety.NOTE]
-            self.edits, self.supplied = [], Supplied()
+            self.edits, self.from_values = [], ValuesEdits()
 
 
-def draft_document(engine: Engine, sampler: Sampler, start: int, end: int) -> Draft:
-    text = sampler.mask.template.text[start:end]
+def plan_document(engine: Engine, defaults: Defaults, start: int, end: int) -> DocumentPlan:
+    text = defaults.mask.template.text[start:end]
     directives = read_directives(engine, text, lambda: ["# " + words for words in _COMMENT.findall(text)])
-    engine, context = directives.applied_to(engine, Context(Role.OBJECT if sampler.chart else Role.UNKNOWN))
+    engine, context = directives.applied_to(engine, Context(Role.OBJECT if defaults.chart else Role.UNKNOWN))
     listed = list(directives.remarks)
-    draft = Draft(Explorer(engine, sampler, start, end, context))
+    plan = DocumentPlan(Branches(engine, defaults, start, end, context))
     if not directives.ignores_all and "apiVersion" in text:
-        listed += _without_stuck_field_rules(draft)
-        _convert(draft)
-    draft.remarks += listed
-    return draft
+        listed += _without_stuck_field_rules(plan)
+        _convert(plan)
+    plan.remarks += listed
+    return plan
 
 
-def _without_stuck_field_rules(draft: Draft) -> list[Remark]:
-    """Explores the document. A field rule that is left in one branch is left in all, and holds no other rule back."""
-    explorer = draft.explorer
-    draft.variants = explorer.explore()
-    left = [remark for remark in _remarks([v for v in draft.variants if v.is_left]) if remark.is_left]
-    rules = explorer.engine.book.rules if left else {}
+def _without_stuck_field_rules(plan: DocumentPlan) -> list[Remark]:
+    """Migrates each branch. A field rule that is left in one branch is left in all, and holds no other rule back."""
+    branches = plan.branches
+    plan.variants = branches.migrate()
+    left = [remark for remark in _remarks([v for v in plan.variants if v.is_left]) if remark.is_left]
+    rules = branches.engine.book.rules if left else {}
     stuck = [remark for remark in left if remark.rule in rules and not rules[remark.rule].sources]
     if stuck:
-        ignored = explorer.context.ignored | {remark.rule for remark in stuck}
-        draft.explorer = replace(explorer, context=replace(explorer.context, ignored=ignored), answers={})
-        draft.variants = draft.explorer.explore()
+        ignored = branches.context.ignored | {remark.rule for remark in stuck}
+        plan.branches = replace(branches, context=replace(branches.context, ignored=ignored), answers={})
+        plan.variants = plan.branches.migrate()
     return stuck
 
 
-def _convert(draft: Draft) -> None:
-    explorer = draft.explorer
-    left = [variant for variant in draft.variants if variant.is_left]
-    draft.remarks = _remarks(left[:1] or draft.variants)
-    draft.remarks += unknown_names(explorer, draft.variants) if draft.variants else vanishing(explorer)
-    if explorer.error and (draft.is_fixed or (not left and may_be_outdated(explorer, draft.variants))):
-        draft.remarks = [unreadable_remark(str(explorer.error), explorer.error.position)]
+def _convert(plan: DocumentPlan) -> None:
+    branches = plan.branches
+    left = [variant for variant in plan.variants if variant.is_left]
+    plan.remarks = _remarks(left[:1] or plan.variants)
+    plan.remarks += unknown_names(branches, plan.variants) if plan.variants else left_out(branches)
+    if branches.error and (plan.is_fixed or (not left and may_be_outdated(branches, plan.variants))):
+        plan.remarks = [unreadable_remark(str(branches.error), branches.error.position)]
         return
     try:
-        if explorer.sampler.chart and (release := _last_release(left)):
-            _keep_for_older_clusters(draft, release)
-        elif draft.is_fixed and not left:
-            _write(draft)
-            _doubt_computed_kind(draft)
+        if branches.defaults.chart and (release := _last_release(left)):
+            _keep_for_older_clusters(plan, release)
+        elif plan.is_fixed and not left:
+            _write(plan)
+            _mark_computed_kind(plan)
         else:
-            draft.remarks = [remark for remark in draft.remarks if not remark.fixed]
+            plan.remarks = [remark for remark in plan.remarks if not remark.fixed]
     except Unwritable as error:
-        draft.withhold(cannot_edit(error))
+        plan.withhold(cannot_edit(error))
 
 
-def _doubt_computed_kind(draft: Draft) -> None:
+def _mark_computed_kind(plan: DocumentPlan) -> None:
     """The new body suits the kind that the chart's own values give, and maybe no other."""
-    root = draft.variants[0].view.root
+    root = plan.variants[0].view.root
     kind = root.get("kind") if isinstance(root, Mapping) else None
-    if isinstance(kind, Opaque) and draft.changes_body:
+    if isinstance(kind, Opaque) and plan.changes_body:
         cause = f"The kind is computed, and the fix is for a {text_at(kind)}."
-        draft.make_unsafe(cause, "Check that no release sets another kind.")
+        plan.make_unsafe(cause, "Check that no release sets another kind.")
 
 
 def _last_release(variants: list[Variant]) -> Release | None:
@@ -148,15 +149,15 @@ def _last_release(variants: list[Variant]) -> Release | None:
     return next((route.rule.set_aside_for for route in routes if route and route.rule and route.sets_aside), None)
 
 
-def _keep_for_older_clusters(draft: Draft, release: Release) -> None:
-    explorer = draft.explorer
-    draft.remarks[0] = replace(draft.remarks[0], fixed=True)
-    if len({text_at(variant.root, "kind") for variant in draft.variants} - {None}) > 1:
+def _keep_for_older_clusters(plan: DocumentPlan, release: Release) -> None:
+    branches = plan.branches
+    plan.remarks[0] = replace(plan.remarks[0], fixed=True)
+    if len({text_at(variant.root, "kind") for variant in plan.variants} - {None}) > 1:
         raise Unwritable("another branch of its document holds another kind")
-    draft.variants = replace(explorer, engine=explorer.engine.at(release), answers={}).explore()
-    _write(draft)
-    draft.edits += guard(explorer.mask, explorer.start, explorer.end, release)
-    draft.remarks[0] = with_cause(draft.remarks[0], "It is now rendered only where it is served.", Safety.SAFE)
+    plan.variants = replace(branches, engine=branches.engine.at(release), answers={}).migrate()
+    _write(plan)
+    plan.edits += guard(branches.mask, branches.start, branches.end, release)
+    plan.remarks[0] = with_cause(plan.remarks[0], "It is now rendered only where it is served.", Safety.SAFE)
 
 
 def _remarks(variants: list[Variant]) -> list[Remark]:
@@ -168,9 +169,9 @@ def _remarks(variants: list[Variant]) -> list[Remark]:
     return sorted(chosen.values(), key=lambda remark: remark.safety is Safety.NOTE)
 
 
-def _write(draft: Draft) -> None:
-    explorer = draft.explorer
-    wishes = [variant.wish() for variant in draft.variants]
-    draft.supplied = carry_out(explorer.sampler, draft.variants)
-    # Lines that extend a supplied value go right below it, above any new field that follows.
-    draft.edits = sorted(draft.supplied.edits) + merge(explorer.mask, wishes, explorer.tests())
+def _write(plan: DocumentPlan) -> None:
+    branches = plan.branches
+    edits = [variant.edits() for variant in plan.variants]
+    plan.from_values = edit_values(branches.defaults, plan.variants)
+    # Lines that extend a value from `.Values` go right below it, above any new field that follows.
+    plan.edits = sorted(plan.from_values.edits) + merge(branches.mask, edits, branches.tests())

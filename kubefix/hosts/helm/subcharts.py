@@ -13,11 +13,11 @@ from kubefix.engine.engine import Engine
 from kubefix.findings import Finding, Safety
 from kubefix.hosts.helm.archives import unpack
 from kubefix.hosts.helm.chart import Chart, handed_down, value_at
-from kubefix.hosts.helm.document import Draft
+from kubefix.hosts.helm.document import DocumentPlan
 from kubefix.hosts.helm.layout import CHART_FILE
 from kubefix.hosts.helm.releases import overrides_of
 from kubefix.hosts.helm.renderings import Rendering
-from kubefix.hosts.helm.unread import fragments
+from kubefix.hosts.helm.unresolved import fragments
 from kubefix.hosts.manifests.files import plan_manifest
 from kubefix.plan.model import unreadable_remark
 from kubefix.syntax.document import ParseError
@@ -48,7 +48,7 @@ def _check(engine: Engine, parent: Chart, chart: Chart, above: list[dict[str, An
     if not releases:
         return
     rendering = Rendering(engine, chart, [])
-    renderings = [rendering.released(values) for values in releases]
+    renderings = [rendering.with_release(values) for values in releases]
     for path, text in chart.texts.items():
         if path.name == CHART_FILE and path.parents[1] == chart.folder / "charts":
             yield from _check(engine, chart, chart.edited({}, path.parent), releases)
@@ -59,27 +59,23 @@ def _check(engine: Engine, parent: Chart, chart: Chart, above: list[dict[str, An
             try:
                 yield from map(source.finding, fragments(engine, chart, path))
                 for each in renderings:
-                    drafts = (each.draft(a) for found in each.documents_in(path) for a in found if not a.definition)
-                    yield from (
-                        finding
-                        for draft in drafts
-                        if _is_rendered(each.chart, draft)
-                        for finding in draft.findings(source)
-                    )
+                    plans = (each.plan(a) for found in each.documents_in(path) for a in found if not a.definition)
+                    for plan in filter(partial(_is_rendered, each.chart), plans):
+                        yield from plan.findings(source)
             except ParseError as error:
                 yield source.finding(unreadable_remark(str(error), error.position))
 
 
 def _is_enabled(parent: Chart, name: str, values: dict[str, Any]) -> bool:
     """By the `condition` of the dependency."""
-    merged = parent.released(values).values
+    merged = parent.with_release(values).values
     entry = next((each for each in parent.dependencies if each.get("alias", each.get("name")) == name), {})
     answers = (value_at(merged, tuple(path.strip().split("."))) for path in str(entry.get("condition")).split(","))
     return next((answer for answer in answers if isinstance(answer, bool)), True)
 
 
-def _is_rendered(chart: Chart, draft: Draft) -> bool:
+def _is_rendered(chart: Chart, plan: DocumentPlan) -> bool:
     """What the values turn off is no finding: nobody here could fix it."""
-    explorer, template = draft.explorer, draft.explorer.mask.template
-    kinds = re.compile("(?m)^kind:").finditer(explorer.mask.text, explorer.start, explorer.end)
+    branches, template = plan.branches, plan.branches.mask.template
+    kinds = re.compile("(?m)^kind:").finditer(branches.mask.text, branches.start, branches.end)
     return not all(template.skips(kind.start(), partial(chart.evaluator.by_default, template)) for kind in kinds)

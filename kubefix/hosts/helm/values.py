@@ -1,119 +1,139 @@
-"""Plans a chart's values files: the values that its templates need changed, and the manifests that they carry."""
+"""Applies changes to fields that come from `.Values`."""
 
 from __future__ import annotations
 
+import json
+import re
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, field
+from textwrap import indent
 
-from kubefix.engine.engine import Engine
-from kubefix.findings import CHART, Finding, Remark, Safety, Severity
-from kubefix.hosts.helm.chart import Chart
-from kubefix.hosts.helm.document import Draft
-from kubefix.hosts.helm.nested import map_nested, rewrite_strings
-from kubefix.hosts.helm.supplied import changed_samples, only_adds
-from kubefix.plan.documents import rewrite_document
-from kubefix.plan.model import unreadable_remark
-from kubefix.syntax.document import ParseError, Unwritable, verified_text
+from kubefix.hosts.helm.branches import Variant
+from kubefix.hosts.helm.defaults import Defaults
+from kubefix.syntax.document import Unwritable
+from kubefix.syntax.template.masks import INDENT_CALL, OutputAction
+from kubefix.syntax.template.merge import conditional
 from kubefix.syntax.template.scopes import ValuePath
-from kubefix.syntax.text import Edit, apply_edits
-from kubefix.syntax.yaml.document import YamlDocument, read_yaml
-from kubefix.tree.nodes import Collection, Mapping, Node, Opaque, Sequence, plain
-from kubefix.tree.paths import first
-from kubefix.workspace.source import Source
+from kubefix.syntax.template.structure import condition
+from kubefix.syntax.text import Edit, line_start, next_line
+from kubefix.syntax.yaml.scalars import spell
+from kubefix.tree.dump import to_yaml
+from kubefix.tree.nodes import Collection, Node, Opaque, Scalar, plain, same
 
 
-def with_values(text: str, values: dict[ValuePath, Node], document: YamlDocument | None) -> str:
-    """Raises `Unwritable`. The nodes of `values` come from `document`, which is in `text`."""
-    if not values or document is None:
-        return text
-    root = document.root
-    for path, value in values.items():
-        root = _with_value(root, path, value)
-    return apply_edits(text, [Edit(document.start, document.start + len(document.text), verified_text(document, root))])
+@dataclass
+class ValuesEdits:
+    edits: set[Edit] = field(default_factory=set)
+    choices: dict[str, bool] = field(default_factory=dict)  # under which the new lines are not rendered
+    values: dict[ValuePath, Node] = field(default_factory=dict)
 
 
-def value_uses(draft: Draft) -> dict[int, ValuePath]:
-    """The lists and maps that a document takes whole from the chart's values, by where the expression starts."""
-    explorer = draft.explorer
-    spans = {(explorer.start + e.start, explorer.start + e.end) for v in draft.variants for e in v.view.expressions}
-    paths = {
-        start: explorer.sampler.value_path(start, end)
-        for start, end in sorted(spans)
-        if "toYaml" in explorer.mask.template.text[start:end]
-    }
-    return {start: path for start, path in paths.items() if path}
+def changed_samples(variant: Variant) -> Iterator[tuple[Opaque, Node]]:
+    """Each expression as it was read, with the sample that the rules made of it. An apiVersion is left out."""
+    read = {expression.start: expression for expression in variant.view.expressions}
+    pending = [variant.root]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, Opaque) and node.sample is not None and node.start in read:
+            before = read[node.start]
+            if before.is_blank or (before.sample is not None and not same(before.sample, node.sample)):
+                yield before, node.sample
+        elif isinstance(node, Collection) and node.parsed is not node:
+            pending += (e.value for e in node.entries if not (node is variant.root and e.key == "apiVersion"))
 
 
-def read_by_rules(draft: Draft) -> Iterator[tuple[int, ValuePath]]:
-    """Those of `value_uses` that a rule stops at once they are hidden."""
-    explorer, uses = draft.explorer, value_uses(draft)
-    hidden: dict[int, Node | None] = dict.fromkeys(uses)
-    for variant in {id(each): each for each in map(draft.variant_at, uses) if each}.values():
-        while hidden and (doubt := explorer.variant(variant.view.choices, hidden).doubt):
-            if not isinstance(doubt.node, Opaque) or (start := explorer.start + doubt.node.start) not in hidden:
-                break
-            del hidden[start]
-            yield start, uses[start]
+def only_adds(old: object, new: object) -> bool:
+    """Whether a map gains defaults and no more. The template then writes them, and the values stay."""
+    return isinstance(old, dict) and isinstance(new, dict) and all(new.get(key) == old[key] for key in old)
 
 
-def overrides_note(chart: Chart, draft: Draft) -> list[Remark]:
-    """Names a list whose items the rule would convert, since users' own values are out of sight."""
-    for start, path in read_by_rules(draft):
-        if isinstance(chart.value(path), Sequence):
-            message = f"The value {'.'.join(path)} is copied into the converted object as it stands."
-            next_step = "Check that the values files of your releases give it in the new shape."
-            return [Remark(CHART, Safety.NOTE, message, next_step, start - draft.explorer.start)]
-    return []
-
-
-def _converted_overrides(document: YamlDocument, draft: Draft) -> Iterator[tuple[ValuePath, tuple[Node, Remark]]]:
-    """The values of a further values file that a converted template needs in a new shape."""
-    is_refused = any(remark.is_left and remark.severity is Severity.REMOVED for remark in draft.remarks)
-    if is_refused or any(variant.is_left for variant in draft.variants):
-        return
-    for start, path in value_uses(draft).items():
-        entry, default = first(document.root, path, lenient=True), draft.variant_at(start)
-        if entry is None or default is None or not isinstance(entry.value, Collection):
-            continue
-        variant = draft.explorer.variant(default.view.choices, {start: entry.value})
-        fix = next((remark for remark in variant.remarks if remark.fixed), None)
+def edit_values(defaults: Defaults, variants: list[Variant]) -> ValuesEdits:
+    from_values = ValuesEdits()
+    for variant in variants:
         for before, after in changed_samples(variant):
-            if fix and before.sample is entry.value and not only_adds(plain(entry.value), plain(after)):
-                message = f"The value {'.'.join(path)} has the shape of an older API than the template that takes it."
-                yield path, (after, replace(fix, message=message, position=entry.start, subject=""))
+            start, end = variant.view.start + before.start, variant.view.start + before.end
+            if before.is_blank:
+                _fill_blank(defaults, start, end, after, from_values)
+                continue
+            path = defaults.value_path(start, end)
+            if path is None or defaults.chart is None:
+                raise Unwritable("what a named template or an expression prints here must change too")
+            old, new = plain(before.sample) or {}, plain(after)
+            if only_adds(old, new):
+                _pin(defaults, defaults.mask.outputs_in(start, end)[0], path, old, new, from_values)
+            elif defaults.chart.value(path) is None:
+                raise Unwritable(f"the value {'.'.join(path)} must change too, and values.yaml does not set it")
+            else:
+                from_values.values[path] = after
+    return from_values
 
 
-def plan_values(engine: Engine, source: Source, text: str, drafts: list[Draft]) -> tuple[str, list[Finding]]:
-    """`text` is the file with what the chart's templates needed. `drafts` are those to hold its values against."""
-    current = Source(source.path, source.encoded(text))
-    findings, edits = [], []
-    try:
-        for document in read_yaml(text):
-            overrides = dict(each for draft in drafts for each in _converted_overrides(document, draft))
-            remarks = [remark for _, remark in overrides.values()]
-            start, end = document.start, document.start + len(document.text)
-            try:
-                changed = with_values(text, {path: node for path, (node, _) in overrides.items()}, document)
-                document = YamlDocument(changed[start : end + len(changed) - len(text)], start, text)
-            except Unwritable:
-                remarks = [
-                    replace(remark, fixed=False, safety=Safety.MANUAL, next_step="Convert it by hand.")
-                    for remark in remarks
-                ]
-            root, in_strings = rewrite_strings(engine, document)
-            remarks += in_strings
-            rewrite = rewrite_document(engine, document, root=root, find=map_nested)
-            findings += [current.finding(remark, start) for remark in remarks] + rewrite.findings(current)
-            edits.append(Edit(start, end, rewrite.text))
-    except ParseError as error:
-        return source.text, [source.finding(unreadable_remark(str(error), error.position))]
-    return apply_edits(text, edits), findings
+def _fill_blank(defaults: Defaults, start: int, end: int, default: Node, from_values: ValuesEdits) -> None:
+    """Writes an old default into the template, for as long as the user's values leave a field empty."""
+    template = defaults.mask.template
+    text, newline = template.text, template.newline
+    first, below = line_start(text, start), next_line(text, end - 1)
+    key, operand = text[first:start], defaults.operand(start, end)
+    if operand is None or not isinstance(default, Scalar) or not re.fullmatch(r" *\w+: +", key):
+        raise Unwritable("an old default belongs where this expression gives nothing")
+    scope = template.scope_at(start)
+    if operand == "." or template.choices_at(start).get(condition(operand, scope).key):
+        return  # this branch is for users who supply the value
+    # To a template, zero is as false as nothing.
+    code = operand if isinstance(default.value, str) else f'not (eq (toString {operand}) "" "<nil>")'
+    asked = condition(code, scope)
+    from_values.choices[asked.key] = asked.holds
+    lines = conditional(code, text[first:below], key + spell(default.value) + newline, newline)
+    from_values.edits.add(Edit(first, below, lines))
 
 
-def _with_value(root: Node, path: ValuePath, value: Node) -> Node:
-    if not path:
-        return value
-    inner = root.get(path[0]) if isinstance(root, Mapping) else None
-    if inner is None or not isinstance(root, Mapping):
-        return root
-    return root.with_field(path[0], _with_value(inner, path[1:], value))
+def _pin(
+    defaults: Defaults,
+    output: OutputAction,
+    path: ValuePath,
+    old: dict[str, object],
+    new: dict[str, object],
+    from_values: ValuesEdits,
+) -> None:
+    """Writes old defaults into the template, for as long as the user's values leave them open."""
+    template = defaults.mask.template
+    text, newline = template.text, template.newline
+    scope = template.scope_at(output.start)
+    value = template.root_at(output.start) + ".".join(("", "Values", *path))
+    is_set = condition(value, "").key
+    if not old and template.choices_at(output.start).get(is_set):
+        return  # this branch is for users who supply the value
+    call = INDENT_CALL.search(text, output.start, output.end)
+    if (
+        call is None
+        or not all(re.fullmatch(r"\w+", key) for key in (*path, *new))
+        or not text[output.end - 3].isspace()
+    ):
+        raise Unwritable(f"an old default belongs in the value {'.'.join(path)}")
+    added = {key: item for key, item in new.items() if key not in old}
+    margin = " " * int(call[3])
+    lines = indent(to_yaml(added) + "\n", margin).replace("\n", newline)
+    below = next_line(text, output.end - 1)
+    if output.column is None:  # the action leaves its key's line
+        start, lead, own = len(text[: output.start].rstrip(" ")), newline, margin + text[output.start : below]
+    else:
+        start = line_start(text, output.start)
+        lead, own = "", text[start:below]
+    if not old:
+        # An empty value prints `{}`, which no field can follow.
+        from_values.choices[is_set] = True
+        from_values.edits.add(Edit(start, below, lead + conditional(value, own, lines, newline)))
+        return
+    code = _leaves_open(value, old, added)
+    asked = condition(code, scope)
+    from_values.choices[asked.key] = not asked.holds
+    from_values.edits.add(Edit(start, below, lead + own + conditional(code, lines, "", newline)))
+
+
+def _leaves_open(value: str, old: dict[str, object], added: dict[str, object]) -> str:
+    """A condition: the user's value has the chart's own words, and none of the added keys."""
+    words = {key: item for key, item in old.items() if isinstance(item, str)}
+    tests = [f"eq (toString {value}.{key}) {json.dumps(word)}" for key, word in words.items()]
+    for key, item in added.items():  # to a template, zero is as false as nothing
+        tests.append(f'not (hasKey {value} "{key}")' if isinstance(item, int) else f"not {value}.{key}")
+    return tests[0] if len(tests) == 1 else "and " + " ".join(f"({test})" for test in tests)

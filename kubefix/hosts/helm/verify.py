@@ -2,7 +2,7 @@
 
 import re
 
-from kubefix.hosts.helm.document import Draft
+from kubefix.hosts.helm.document import DocumentPlan
 from kubefix.plan.causes import cannot_edit
 from kubefix.syntax.document import ParseError, Unwritable
 from kubefix.syntax.template.masks import Mask
@@ -14,29 +14,29 @@ from kubefix.tree.nodes import SPREAD, Collection, Entry, Node, same
 _YAML_COMMENT = re.compile(r"(?:^|\s)(#.*\S)", re.MULTILINE)
 
 
-def verify(drafts: list[Draft]) -> None:
+def verify(plans: list[DocumentPlan]) -> None:
     """Takes the documents of one template, in order. Those whose edits fail the check give up."""
-    drafts = [draft for draft in drafts if draft.edits]
-    if drafts and (fault := _fault(drafts)):
-        if len(drafts) == 1:
-            drafts[0].withhold(cannot_edit(Unwritable(fault)))
+    plans = [plan for plan in plans if plan.edits]
+    if plans and (fault := _fault(plans)):
+        if len(plans) == 1:
+            plans[0].withhold(cannot_edit(Unwritable(fault)))
         else:
-            verify(drafts[: len(drafts) // 2])
-            verify(drafts[len(drafts) // 2 :])
+            verify(plans[: len(plans) // 2])
+            verify(plans[len(plans) // 2 :])
 
 
-def _fault(drafts: list[Draft]) -> str:
-    old = drafts[0].explorer.mask
-    text = edited(old.template.text, [edit for draft in drafts for edit in draft.edits])
+def _fault(plans: list[DocumentPlan]) -> str:
+    old = plans[0].branches.mask
+    text = edited(old.template.text, [edit for plan in plans for edit in plan.edits])
     unfaithful = "the edited template does not give the converted object in every branch"
     try:
         new, shift = Mask(Template(text, old.template.dialect), old.evaluator), 0
-        for draft in drafts:
-            start = draft.explorer.start + shift
-            shift += sum(len(edit.text) - edit.end + edit.start for edit in draft.edits)
-            end = draft.explorer.end + shift if draft.explorer.end < len(old.text) else len(text)
-            for variant in draft.variants:
-                root = View(new, start, end, {**variant.view.choices, **draft.supplied.choices}).root
+        for plan in plans:
+            start = plan.branches.start + shift
+            shift += sum(len(edit.text) - edit.end + edit.start for edit in plan.edits)
+            end = plan.branches.end + shift if plan.branches.end < len(old.text) else len(text)
+            for variant in plan.variants:
+                root = View(new, start, end, {**variant.view.choices, **plan.from_values.choices}).root
                 if not same(_flat(root), _flat(variant.root)):
                     return unfaithful
     except ParseError:

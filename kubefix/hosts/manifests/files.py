@@ -91,7 +91,7 @@ def plan_manifest(engine: Engine, source: Source, workspace: Workspace) -> Propo
     except ParseError as error:
         if dialect is None:
             return Proposal([source.finding(unreadable_remark(str(error), error.position))])
-    from kubefix.hosts.helm.files import plan_template
+    from kubefix.hosts.helm.standalone import plan_template
 
     return plan_template(engine, source, dialect or Dialect.GO)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import ChainMap
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -12,7 +13,7 @@ from kubefix.syntax.document import ParseError
 from kubefix.syntax.template.actions import Action, Does
 from kubefix.syntax.template.expressions import Call, Expression, Field, Literal, Unknown, parse
 from kubefix.syntax.template.functions import FUNCTIONS, to_text
-from kubefix.syntax.template.scopes import Assignment, Lazy, Scope, ValuePath, either, path_of, reassigned
+from kubefix.syntax.template.scopes import Assignment, Scope, ValuePath, Variable, either, path_of
 from kubefix.syntax.template.structure import Block, Branch, Part, Template, Text
 
 UNKNOWN_TEXT = "${unknown}"
@@ -62,7 +63,7 @@ class Evaluator:
         scope = self._start(template, part if isinstance(part, Action) else part.branches[0].action)
         if isinstance(part, Action):
             return _guarded(lambda: self._output(part, scope))
-        return _guarded(lambda: self._render_block(template, part, dict(scope)))
+        return _guarded(lambda: self._render_block(template, part, ChainMap(dict(scope))))
 
     def path(self, template: Template, action: Action, expression: Expression) -> ValuePath | None:
         """The value of the chart that an expression is, if it is no more than that."""
@@ -96,21 +97,22 @@ class Evaluator:
 
     def _walk(self, parts: list[Part], scope: Scope, guards: tuple[Callable[[], bool], ...]) -> Scope:
         """Records the scope of each action in every branch. Returns the variables that were assigned again."""
-        assigned: Scope = {}
+        assigned: dict[str, Variable] = {}
         for part in parts:
-            changed: Scope = {}
+            changed: dict[str, Variable] = {}
             if isinstance(part, Action):
                 self._scopes[part] = scope
                 if assignment := self._assignment(part, scope):
-                    name, lazy, declares = assignment
+                    name, variable, declares = assignment
                     if not declares and name in scope:
-                        changed[name] = either(guards, lazy, scope[name])
-                    scope = {**scope, name: lazy}
+                        changed[name] = either(guards, variable, scope[name])
+                    scope = {**scope, name: variable}
             elif isinstance(part, Block):
                 for branch in part.branches:
                     self._scopes[branch.action] = scope
                     takes: Callable[[], bool] = partial(self._takes, part, branch, scope)
-                    changed |= self._walk(branch.parts, {**self._inside(branch, scope), **changed}, (*guards, takes))
+                    inner = {**scope, **self._inside(branch, scope), **changed}
+                    changed |= self._walk(branch.parts, inner, (*guards, takes))
                 scope = {**scope, **changed}
             assigned |= changed
         return assigned
@@ -124,28 +126,26 @@ class Evaluator:
             return None
         if not statement.variables:
             return None
-        return Assignment(statement.variables[-1], self._lazy(statement.expression, scope), statement.declares)
+        return Assignment(statement.variables[-1], self._variable(statement.expression, scope), statement.declares)
 
-    def _lazy(self, expression: Expression, scope: Scope) -> Lazy:
-        return Lazy(lambda: self._value(expression, scope), path_of(expression, scope))
+    def _variable(self, expression: Expression, scope: Scope) -> Variable:
+        return Variable(lambda: self._value(expression, scope), path_of(expression, scope))
 
-    def _inside(self, branch: Branch, scope: Scope, item: tuple[Any, Any] | None = None) -> Scope:
-        """The scope within a branch. A loop stands at `item`, or else at its first one."""
+    def _inside(self, branch: Branch, scope: Scope, item: tuple[Any, Any] | None = None) -> dict[str, Variable]:
+        """What a branch declares. A loop stands at `item`, or else at its first one."""
         try:
             statement = parse(branch.action.code)
         except Unknown:
-            return {**scope, ".": Lazy(_unknown)} if branch.action.word in ("with", "range") else scope
-        whole = self._lazy(statement.expression, scope)
-        if branch.action.word == "with":
-            return {**scope, **dict.fromkeys(statement.variables, whole), ".": whole}
+            return {".": Variable(_unknown)} if branch.action.word in ("with", "range") else {}
+        whole = self._variable(statement.expression, scope)
         if branch.action.word != "range":
-            return {**scope, **dict.fromkeys(statement.variables, whole)}
+            return dict.fromkeys(statement.variables, whole) | ({".": whole} if branch.action.word == "with" else {})
 
         def current() -> tuple[Any, Any]:
             return item or next(iter(_items(whole.get())), None) or _unknown()
 
-        key, value = Lazy(lambda: current()[0]), Lazy(lambda: current()[1])
-        return {**scope, ".": value, **dict(zip(reversed(statement.variables), (value, key), strict=False))}
+        key, value = Variable(lambda: current()[0]), Variable(lambda: current()[1])
+        return {".": value, **dict(zip(reversed(statement.variables), (value, key), strict=False))}
 
     def _takes(self, block: Block, branch: Branch, scope: Scope) -> bool:
         return self._taken(block, scope) is branch
@@ -156,7 +156,7 @@ class Evaluator:
                 return branch
         return None
 
-    def _render(self, template: Template, parts: list[Part], scope: Scope) -> str:
+    def _render(self, template: Template, parts: list[Part], scope: ChainMap[str, Variable]) -> str:
         """An output that is unknown leaves a placeholder, so that the shape of the rest shows. Updates `scope`."""
         printed = []
         for part in parts:
@@ -172,22 +172,19 @@ class Evaluator:
             elif part.code.startswith("fail"):
                 raise Unknown
             elif assignment := self._assignment(part, dict(scope)):
-                scope[assignment.name] = assignment.value
+                homes = [] if assignment.declares else [each for each in scope.maps if assignment.name in each]
+                (homes or scope.maps)[0][assignment.name] = assignment.value
         return "".join(printed)
 
-    def _render_block(self, template: Template, block: Block, scope: Scope) -> str:
+    def _render_block(self, template: Template, block: Block, scope: ChainMap[str, Variable]) -> str:
         branch = None if block.word == "define" else self._taken(block, scope)
         if branch is None:
             return ""
         rounds: Iterable[tuple[Any, Any] | None] = [None]
         if branch.action.word == "range":
             rounds = _items(self._value(parse(branch.action.code).expression, scope))
-        printed = []
-        for item in rounds:
-            inner = dict(self._inside(branch, scope, item))
-            printed.append(self._render(template, branch.parts, inner))
-            scope |= {name: inner[name] for name in reassigned(branch) if name in scope and name in inner}
-        return "".join(printed)
+        inner = (scope.new_child(self._inside(branch, dict(scope), item)) for item in rounds)
+        return "".join(self._render(template, branch.parts, each) for each in inner)
 
     def _output(self, action: Action, scope: Scope) -> str:
         return to_text(self._value(parse(action.code).expression, scope))
@@ -234,7 +231,7 @@ class Evaluator:
             # However a named template is handed them, they are the cluster's.
             value, names = self.root, names[names.index("Capabilities") :]
         else:
-            value = scope.get(base, Lazy(_unknown)).get() if isinstance(base, str) else self._value(base, scope)
+            value = scope.get(base, Variable(_unknown)).get() if isinstance(base, str) else self._value(base, scope)
         for name in names:
             if value is self.root:
                 self.trace.cluster |= name == "Capabilities"
@@ -250,14 +247,14 @@ class Evaluator:
 
     def _include(self, name: str, dot: Any) -> str:
         template, block = self._definitions.get(name) or _unknown()
-        return self._render(template, block.branches[0].parts, self._top_scope(dot))
+        return self._render(template, block.branches[0].parts, ChainMap(self._top_scope(dot)))
 
     def _tpl(self, text: str, dot: Any) -> str:
         template = Template(text)
-        return self._render(template, template.parts, self._top_scope(dot))
+        return self._render(template, template.parts, ChainMap(self._top_scope(dot)))
 
-    def _top_scope(self, dot: Any) -> Scope:
-        return dict.fromkeys((".", "$"), Lazy(lambda: dot, () if dot is self.root else None))
+    def _top_scope(self, dot: Any) -> dict[str, Variable]:
+        return dict.fromkeys((".", "$"), Variable(lambda: dot, () if dot is self.root else None))
 
 
 def _unknown() -> Any:

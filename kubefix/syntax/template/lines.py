@@ -86,8 +86,8 @@ class TemplateLines(Lines):
         if not key[0].partition(" #")[0].rstrip().endswith(":"):
             return None
         colon = key.start() + key[0].index(":")
-        has_holes = self._mask.holes_in(self._start + colon, self._start + key.end())
-        begin = colon + 1 if has_holes else next_line(self.view, key.start())
+        has_outputs = self._mask.outputs_in(self._start + colon, self._start + key.end())
+        begin = colon + 1 if has_outputs else next_line(self.view, key.start())
         return begin, self._past(next_line(self.view, end - 1), start - first)
 
     def _past(self, position: int, column: int) -> int:

@@ -23,19 +23,13 @@ _CONTENT = re.compile(r"^( *)([^\s#].*)", re.MULTILINE)
 
 
 @dataclass(frozen=True, eq=False)
-class Hole:
+class OutputAction:
     """Where a template prints: an output action, or a block that fits on one line."""
 
     part: Action | Block
+    start: int
+    end: int
     column: int | None  # of the whole lines that it prints; None within a line
-
-    @property
-    def start(self) -> int:
-        return self.part.start
-
-    @property
-    def end(self) -> int:
-        return self.part.end
 
 
 def blank(text: str) -> str:
@@ -72,13 +66,17 @@ class Mask:
         bare = apply_edits(bare, (Edit(part.start, part.start + 3, "---") for part in markers))
         printing = [part for part in printing if part not in markers]
         marked = apply_edits(bare, (Edit(part.start, part.start + 1, "x") for part in printing))
-        self.holes = [hole for part in printing if (hole := self._hole(part, marked))]
-        self._starts = [hole.start for hole in self.holes]
-        self._ends = [hole.end for hole in self.holes]
-        # Holes within a line are filled first, since the others take their shape from the lines around them.
-        holes = list(enumerate(self.holes))
-        outline = apply_edits(bare, (self._inline(n, hole, marked) for n, hole in holes if hole.column is None))
-        whole_lines = (self._lines(n, hole, outline) for n, hole in holes if hole.column is not None)
+        self.outputs = [
+            OutputAction(part, part.start, part.end, at)
+            for part in printing
+            if (at := self._column(part, marked)) != -1
+        ]
+        self._starts = [output.start for output in self.outputs]
+        self._ends = [output.end for output in self.outputs]
+        # Outputs within a line are filled first, since the others take their shape from the lines around them.
+        outputs = list(enumerate(self.outputs))
+        outline = apply_edits(bare, (self._inline(n, output, marked) for n, output in outputs if output.column is None))
+        whole_lines = (self._lines(n, output, outline) for n, output in outputs if output.column is not None)
         self.text = apply_edits(outline, whole_lines)
 
     def view(self, start: int, end: int, choices: Choices) -> str:
@@ -99,13 +97,13 @@ class Mask:
         around = (block for block, _ in self.template.around(start))
         return [*around, *self._blocks[first:last]]
 
-    def holes_in(self, start: int, end: int) -> list[Hole]:
-        return self.holes[bisect_left(self._ends, start + 1) : bisect_left(self._starts, end)]
+    def outputs_in(self, start: int, end: int) -> list[OutputAction]:
+        return self.outputs[bisect_left(self._ends, start + 1) : bisect_left(self._starts, end)]
 
-    def printed(self, hole: Hole) -> str | None:
-        """What a hole prints with the chart's own values."""
+    def printed(self, part: Action | Block) -> str | None:
+        """What a part prints with the chart's own values."""
         try:
-            return self.evaluator.text(self.template, hole.part) if self.evaluator else None
+            return self.evaluator.text(self.template, part) if self.evaluator else None
         except Unknown:
             return None
 
@@ -115,7 +113,7 @@ class Mask:
         return min((len(line[1]) for line in lines), default=len(self.text))
 
     def _printing(self, parts: list[Part]) -> Iterator[Action | Block]:
-        """The parts that become holes. The other blocks go to `_blocks`."""
+        """The parts that become outputs. The other blocks go to `_blocks`."""
         for part in parts:
             if isinstance(part, Action) and part.does is Does.OUTPUT:
                 yield part
@@ -140,68 +138,71 @@ class Mask:
             inner = re.sub(r"(?<!\s)\s+(?=\{\{-)|(?<=-\}\})\s+", "", inner)
         return "\n" not in inner
 
-    def _hole(self, part: Action | Block, marked: str) -> Hole | None:
+    def _column(self, part: Action | Block, marked: str) -> int | None:
+        """Of the whole lines that a part prints, if it does. -1 if they are no fields or items."""
         start = line_start(marked, part.start)
         if marked[start : part.start].strip() or marked[part.start + 1 : next_line(marked, part.end - 1)].strip():
-            return Hole(part, None)
+            return None
         source = self.template.text
         own = len(source[start : part.start]) - len(source[start : part.start].lstrip())
         code = source[part.start : part.end]
         if self.template.dialect is not Dialect.GO:
-            return Hole(part, own)
+            return own
         margin = 0 if code.startswith("{{-") else own
         if indents_itself(code):
             starts_a_line, _, width = INDENT_CALL.findall(code)[-1]
-            return Hole(part, int(width) if starts_a_line else int(width) + margin)
-        printed = self.printed(Hole(part, own))
+            return int(width) if starts_a_line else int(width) + margin
+        printed = self.printed(part)
         if printed and (line := _CONTENT.search(" " * margin + printed)):
-            return Hole(part, len(line[1]))
+            return len(line[1])
         # At the margin, it prints whole documents, nothing, or the text of a block scalar.
-        return Hole(part, own) if own else None
+        return own or -1
 
-    def _inline(self, index: int, hole: Hole, marked: str) -> Edit:
-        code = self.template.text[hole.start : hole.end]
-        line = marked[line_start(marked, hole.start) : hole.start]
-        below = _CONTENT.search(marked, next_line(marked, hole.end - 1))
+    def _inline(self, index: int, output: OutputAction, marked: str) -> Edit:
+        code = self.template.text[output.start : output.end]
+        line = marked[line_start(marked, output.start) : output.start]
+        below = _CONTENT.search(marked, next_line(marked, output.end - 1))
         call = INDENT_CALL.search(code)
         if call and call[1] and line.rstrip().endswith(":") and below and len(below[1]) == int(call[3]) > _indent(line):
-            return Edit(hole.start, hole.end, blank(code))  # it only adds to the fields below
+            return Edit(output.start, output.end, blank(code))  # it only adds to the fields below
         first, newline, rest = code.partition("\n")
         width = len(first.rstrip("\r"))
         name = f"x{index}".ljust(width, "x")[:width]
         if line.endswith(":") and call:
             name = " " + name[1:]
-        return Edit(hole.start, hole.end, name + first[width:] + newline + blank(rest))
+        return Edit(output.start, output.end, name + first[width:] + newline + blank(rest))
 
-    def _lines(self, index: int, hole: Hole, outline: str) -> Edit:
-        assert hole.column is not None
-        start = line_start(outline, hole.start)
-        end = start + len(outline[start : next_line(outline, hole.start)].rstrip("\r\n"))
-        filler = "- x" if self._is_list(hole, outline) else f"x{index}: x"
-        return Edit(start, end, (" " * hole.column + filler).ljust(end - start, "x")[: end - start])
+    def _lines(self, index: int, output: OutputAction, outline: str) -> Edit:
+        assert output.column is not None
+        start = line_start(outline, output.start)
+        end = start + len(outline[start : next_line(outline, output.start)].rstrip("\r\n"))
+        filler = "- x" if self._is_list(output, outline) else f"x{index}: x"
+        return Edit(start, end, (" " * output.column + filler).ljust(end - start, "x")[: end - start])
 
-    def _is_list(self, hole: Hole, outline: str) -> bool:
-        assert hole.column is not None
-        position = hole.start
+    def _is_list(self, output: OutputAction, outline: str) -> bool:
+        assert output.column is not None
+        position = output.start
         while position > 0:
             position = line_start(outline, position - 1)
             above = _CONTENT.match(outline, position)
-            if above and len(above[1]) == hole.column:
-                is_key_of_list = above[2].rstrip().endswith(":") and self._is_adjacent(outline, above.end(), hole.start)
-                return above[2].startswith("-") or (is_key_of_list and not self._prints_fields(hole))
-            if above and len(above[1]) < hole.column:
+            if above and len(above[1]) == output.column:
+                is_key_of_list = above[2].rstrip().endswith(":") and self._is_adjacent(
+                    outline, above.end(), output.start
+                )
+                return above[2].startswith("-") or (is_key_of_list and not self._prints_fields(output))
+            if above and len(above[1]) < output.column:
                 break
-        below = _CONTENT.search(outline, hole.end)
-        if below and len(below[1]) == hole.column:
+        below = _CONTENT.search(outline, output.end)
+        if below and len(below[1]) == output.column:
             return below[2].startswith("- ")
         return False
 
     def _is_adjacent(self, outline: str, start: int, end: int) -> bool:
         """Whether nothing is printed between two positions."""
-        return not _CONTENT.search(outline, next_line(outline, start), end) and not self.holes_in(start, end)
+        return not _CONTENT.search(outline, next_line(outline, start), end) and not self.outputs_in(start, end)
 
-    def _prints_fields(self, hole: Hole) -> bool:
-        return (self.printed(hole) or "").lstrip()[:1] not in ("", "-", "[")
+    def _prints_fields(self, output: OutputAction) -> bool:
+        return (self.printed(output.part) or "").lstrip()[:1] not in ("", "-", "[")
 
 
 def _indent(line: str) -> int:

@@ -16,11 +16,11 @@ from kubefix.syntax.text import Edit, apply_edits, leading_spaces, split_lines
 
 _DISAGREEMENT = "its branches need different edits to the same lines"
 _MOST_NESTED_TESTS = 2
-Wanted = dict[str, list[Choices]]  # each text that some view wants at one place, with the views that want it
+TextsWanted = dict[str, list[Choices]]  # each text that some view wants at one place, with the views that want it
 
 
 @dataclass(frozen=True)
-class Wish:
+class BranchEdits:
     """What one view wants."""
 
     choices: Choices
@@ -28,7 +28,7 @@ class Wish:
 
 
 @dataclass(frozen=True)
-class Test:
+class IfTest:
     """A condition that may be asked again to tell views apart. `position` is where it is known to be valid."""
 
     key: str
@@ -38,10 +38,10 @@ class Test:
     item: Span | None = None  # all that it may decide, if it was tried together with others
 
 
-def merge(mask: Mask, wishes: list[Wish], tests: list[Test]) -> list[Edit]:
+def merge(mask: Mask, branches: list[BranchEdits], tests: list[IfTest]) -> list[Edit]:
     """Where views disagree, the lines go under one of `tests`."""
     text = mask.template.text
-    early = [[part for edit in _narrowed(text, wish.edits) for part in _by_depth(edit)] for wish in wishes]
+    early = [[part for edit in _narrowed(text, branch.edits) for part in _by_depth(edit)] for branch in branches]
     moved = {edit: _hoisted(mask, edit) for edits in early for edit in edits}
     late = [_by_span(moved[edit] for edit in edits) for edits in early]
     origins = defaultdict(set)
@@ -49,12 +49,12 @@ def merge(mask: Mask, wishes: list[Wish], tests: list[Test]) -> list[Edit]:
         origins[new[:2]].add(edit[:2])
     merged, unmoved = [], list(map(_by_span, early))
     for span, places in sorted(origins.items()):
-        wanted = _wanted(mask, wishes, late, span)
+        wanted = _wanted(mask, branches, late, span)
         if len(wanted) == 1:
             merged.append(Edit(*span, next(iter(wanted))))
             continue
         # Perhaps each view's lines can stay in the branch that they follow.
-        apart = {place: _wanted(mask, wishes, unmoved, place) for place in sorted(places)}
+        apart = {place: _wanted(mask, branches, unmoved, place) for place in sorted(places)}
         if all(len(texts) == 1 for texts in apart.values()):
             merged += (Edit(*place, next(iter(texts))) for place, texts in apart.items())
         else:
@@ -109,15 +109,15 @@ def _by_span(edits: Iterable[Edit]) -> dict[Span, str]:
     return texts
 
 
-def _wanted(mask: Mask, wishes: list[Wish], edits: list[dict[Span, str]], span: Span) -> Wanted:
+def _wanted(mask: Mask, branches: list[BranchEdits], edits: list[dict[Span, str]], span: Span) -> TextsWanted:
     wanted = defaultdict(list)
-    for wish, own in zip(wishes, edits, strict=True):
-        if span in own or mask.template.reaches(span[0], wish.choices):
-            wanted[own.get(span, mask.template.text[span[0] : span[1]])].append(wish.choices)
+    for branch, own in zip(branches, edits, strict=True):
+        if span in own or mask.template.reaches(span[0], branch.choices):
+            wanted[own.get(span, mask.template.text[span[0] : span[1]])].append(branch.choices)
     return wanted
 
 
-def _under_test(mask: Mask, span: Span, wanted: Wanted, tests: list[Test]) -> str:
+def _under_test(mask: Mask, span: Span, wanted: TextsWanted, tests: list[IfTest]) -> str:
     start, end = span
     near = (test for test in tests if test.item is None or (test.item[0] < end and start <= test.item[1]))
     reached = mask.template.choices_at(start).items()
@@ -131,7 +131,7 @@ def _under_test(mask: Mask, span: Span, wanted: Wanted, tests: list[Test]) -> st
     raise Unwritable(_DISAGREEMENT)
 
 
-def _causes(wanted: Wanted, among: set[str]) -> set[str]:
+def _causes(wanted: TextsWanted, among: set[str]) -> set[str]:
     """The conditions that make views want different texts. Others may tell the same views apart by chance."""
     refusals = [{frozenset(k for k in among if not view.get(k, True)) for view in views} for views in wanted.values()]
     differences = {one ^ other for ones, others in combinations(refusals, 2) for one in ones for other in others}
@@ -142,7 +142,7 @@ def _causes(wanted: Wanted, among: set[str]) -> set[str]:
     return {key for keys in least for key in keys}
 
 
-def _told_apart(wanted: Wanted, tests: list[Test], depth: int, newline: str) -> str | None:
+def _told_apart(wanted: TextsWanted, tests: list[IfTest], depth: int, newline: str) -> str | None:
     """Lines that give each view its text, under at most `depth` nested tests."""
     if len(wanted) == 1:
         return next(iter(wanted))
@@ -157,7 +157,7 @@ def _told_apart(wanted: Wanted, tests: list[Test], depth: int, newline: str) -> 
     return None
 
 
-def _answering(wanted: Wanted, test: Test, answer: bool) -> Wanted:
+def _answering(wanted: TextsWanted, test: IfTest, answer: bool) -> TextsWanted:
     kept = {text: [view for view in views if view.get(test.key, True) == answer] for text, views in wanted.items()}
     return {text: views for text, views in kept.items() if views}
 

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from kubefix.engine.engine import Engine
 from kubefix.findings import CHART, Remark, Safety, Severity
+from kubefix.hosts.helm.branches import Branches, Variant
 from kubefix.hosts.helm.chart import Chart
-from kubefix.hosts.helm.variants import Explorer, Variant
 from kubefix.plan.causes import with_cause
 from kubefix.syntax.template.evaluate import Evaluator
 from kubefix.syntax.template.origins import INCLUDED, Code, origins
@@ -24,26 +24,26 @@ _KIND = re.compile(r"""\bkind"?[: ]\s*["']?([A-Z]\w+)""")
 _NO_USE = re.compile(r'(?s)/\*.*?\*/|\bHas\s+"[^"]*"')
 
 
-def unknown_names(explorer: Explorer, variants: list[Variant]) -> list[Remark]:
+def unknown_names(branches: Branches, variants: list[Variant]) -> list[Remark]:
     """For an apiVersion or a kind that cannot be worked out. Only a note, if nothing outdated can come of it."""
-    engine = explorer.engine
+    engine = branches.engine
     for root in (variant.root for variant in variants if engine.router.is_on(CHART)):
         if not isinstance(root, Mapping) or (version := root.get("apiVersion")) is None:
             continue
         api_version, kind = text_at(version), text_at(root, "kind")
-        if isinstance(version, Opaque) and not api_version and (remark := _unknown_version(explorer, version, kind)):
+        if isinstance(version, Opaque) and not api_version and (remark := _unknown_version(branches, version, kind)):
             return [replace(remark, position=version.start)]
-        if api_version and not kind and explorer.sampler.chart and (remark := _outdated(engine, api_version, [])):
+        if api_version and not kind and branches.defaults.chart and (remark := _outdated(engine, api_version, [])):
             return [replace(_manual(remark, "kubefix cannot work out the kind."), position=version.start)]
     return []
 
 
-def _unknown_version(explorer: Explorer, version: Opaque, kind: str | None) -> Remark | None:
-    engine, chart = explorer.engine, explorer.sampler.chart
+def _unknown_version(branches: Branches, version: Opaque, kind: str | None) -> Remark | None:
+    engine, chart = branches.engine, branches.defaults.chart
     if kind and not any(engine.router.route(api.api_version, kind) for api in engine.book.apis if api.kind == kind):
         return None
     unknown = f"kubefix cannot work out the apiVersion of this {kind or 'object'}"
-    expression = Code(explorer.mask.template, explorer.start + version.start, explorer.start + version.end)
+    expression = Code(branches.mask.template, branches.start + version.start, branches.start + version.end)
     text = _NO_USE.sub("", " ".join(each.text for each in origins(expression, chart.definitions if chart else {})))
     missing = [name for name in INCLUDED.findall(text) if chart and name not in chart.definitions]
     for path in re.findall(r"\.Values\.([\w.]+)", text):
@@ -64,25 +64,25 @@ def _completions(engine: Engine, text: str, kind: str | None) -> list[str]:
     return [name for name in names if name.rpartition("/")[2] in versions]
 
 
-def may_be_outdated(explorer: Explorer, variants: list[Variant]) -> bool:
+def may_be_outdated(branches: Branches, variants: list[Variant]) -> bool:
     """Whether the branches that could not be read may hold anything to fix. Helm itself may read them well."""
-    code, evaluator = Code(explorer.mask.template, explorer.start, explorer.end), explorer.mask.evaluator
+    code, evaluator = Code(branches.mask.template, branches.start, branches.end), branches.mask.evaluator
     if not variants and (evaluator is None or re.search(r"apiVersion:\s*\S*\{\{", code.text)):
         return True
-    found = _named(explorer.engine, code, evaluator)
+    found = _named(branches.engine, code, evaluator)
     return any(not any(code.template.reaches(each.position, v.view.choices) for v in variants) for each in found)
 
 
-def vanishing(explorer: Explorer) -> list[Remark]:
+def left_out(branches: Branches) -> list[Remark]:
     """For a document with no branch that the target takes. Its object would go without an error."""
-    text, router = explorer.mask.text, explorer.engine.router
-    for version in _VERSION.finditer(text, explorer.start, explorer.end):
-        for kind in _KIND.findall(text, explorer.start, explorer.end):
-            route = router.route(version[1], kind) if router.is_on(CHART) and not explorer.error else None
+    text, router = branches.mask.text, branches.engine.router
+    for version in _VERSION.finditer(text, branches.start, branches.end):
+        for kind in _KIND.findall(text, branches.start, branches.end):
+            route = router.route(version[1], kind) if router.is_on(CHART) and not branches.error else None
             if route and route.destination and len(re.findall(rf"(?m)^kind: *\W?{kind}\b", text)) == 1:
                 message = f"This {kind} is on {version[1]}, and its conditions leave it out for the target."
                 step = f"Unless another template gives one, write it for {route.destination} and change the conditions."
-                return [Remark(CHART, Safety.NOTE, message, step, version.start(1) - explorer.start)]
+                return [Remark(CHART, Safety.NOTE, message, step, version.start(1) - branches.start)]
     return []
 
 
@@ -103,9 +103,7 @@ def _named(engine: Engine, code: Code, evaluator: Evaluator | None) -> Iterator[
     template, kinds = code.template, _KIND.findall(code.text)
     for version in _VERSION.finditer(template.text, code.start, code.end):
         position = version.start(1)
-        is_comment = any(
-            position < each.end and each.code[:2] == "/*" for each in template.actions_in(0, position)[-1:]
-        )
+        is_comment = any(position < a.end and a.code[:2] == "/*" for a in template.actions_in(0, position)[-1:])
         is_skipped = evaluator and template.skips(position, partial(evaluator.decided, template))
         if not is_comment and not is_skipped and (remark := _outdated(engine, version[1], kinds)):
             yield replace(remark, position=position)

@@ -6,14 +6,15 @@ from pathlib import Path
 
 from kubefix.engine.engine import Engine
 from kubefix.findings import CHART, Remark, Safety
-from kubefix.hosts.helm.chart import VALUES_FILE, Chart
+from kubefix.hosts.helm.chart import Chart
+from kubefix.hosts.helm.extra_objects import plan_values
+from kubefix.hosts.helm.helpers import new_texts
+from kubefix.hosts.helm.kube_version import repair_ranges
 from kubefix.hosts.helm.overrides import Overrides
 from kubefix.hosts.helm.renderings import Rendering
-from kubefix.hosts.helm.sharing import new_texts
 from kubefix.hosts.helm.subcharts import check_packed
-from kubefix.hosts.helm.suffixes import repair_ranges
-from kubefix.hosts.helm.unread import fragments
-from kubefix.hosts.helm.values import overrides_note, plan_values
+from kubefix.hosts.helm.unresolved import fragments
+from kubefix.hosts.helm.values_files import overrides_note
 from kubefix.hosts.helm.verify import verify
 from kubefix.plan.model import Proposal, unreadable, unreadable_remark
 from kubefix.syntax.document import ParseError
@@ -47,41 +48,40 @@ def plan_chart(engine: Engine, workspace: Workspace, folder: Path, paths: tuple[
             source = sources[path] = workspace.read(path)
             if path in templates and path.name != "NOTES.txt":
                 proposal.findings += map(source.finding, fragments(engine, chart, path))
-                for addresses in before.documents_in(path):
-                    verify(list(map(before.draft, addresses)))
-                    before.addresses += addresses
+                for refs in before.documents_in(path):
+                    verify(list(map(before.plan, refs)))
+                    before.refs += refs
         except Unreadable as error:
             proposal.add(unreadable(path, str(error)))
         except ParseError as error:
             proposal.findings.append(source.finding(unreadable_remark(str(error), error.position)))
-    proposal.add(_settle(before, sources, templates))
+    proposal.add(_edit(before, sources, templates))
     first = next((Path(each.path) for each in proposal.findings if each.fixed and Path(each.path) in templates), None)
     if first and engine.router.is_on(CHART):
         proposal.findings.append(sources[first].finding(_RELEASES))
     return proposal
 
 
-def _settle(before: Rendering, sources: dict[Path, Source], templates: set[Path]) -> Proposal:
+def _edit(before: Rendering, sources: dict[Path, Source], templates: set[Path]) -> Proposal:
     """Edits the templates, and then what must follow them. Each step reads the chart as the last one left it."""
     engine, chart, proposal = before.engine, before.chart, Proposal()
-    drafts = {address: before.draft(address) for address in before.addresses}
-    for draft in (draft for address, draft in drafts.items() if address.definition):
-        draft.withhold("It stands in a named template.")  # a caller may merge other fields into it
-    overrides = Overrides(before, sources)
-    overrides.doubt_fixes()
+    plans = {ref: before.plan(ref) for ref in before.refs}
+    for plan in (plan for ref, plan in plans.items() if ref.definition):
+        plan.withhold("It stands in a named template.")  # a caller may merge other fields into it
+    overrides = Overrides(before, sources, templates)
+    overrides.mark_unsafe()
     texts = new_texts(before, sources, overrides.can_follow)
-    for address, draft in drafts.items():
-        if draft.is_fixed and draft.changes_body and engine.router.is_on(CHART):
-            draft.remarks += overrides_note(chart, draft)
-        proposal.findings += draft.findings(sources[address.path])
+    for ref, plan in plans.items():
+        if plan.is_fixed and plan.changes_body and engine.router.is_on(CHART):
+            plan.remarks += overrides_note(chart, plan)
+        proposal.findings += plan.findings(sources[ref.path])
     after = before.edited(texts)
     for changed, findings in repair_ranges(after, sources), overrides.follow(after):
         texts |= changed
         proposal.findings += findings
     for path, source in sources.items():
         if path not in templates:
-            others = [*drafts.values()] if path != chart.folder / VALUES_FILE else []
-            texts[path], findings = plan_values(engine, source, texts.get(path, source.text), others)
+            texts[path], findings = plan_values(engine, source, texts.get(path, source.text))
             proposal.findings += findings
         proposal.changes += source.change(texts.get(path, source.text))
     proposal.findings += overrides.left(before.edited(texts))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from kubefix.findings import CHART, Finding, Remark, Safety, Severity
 from kubefix.hosts.helm.chart import Chart
-from kubefix.hosts.helm.renderings import Address, Rendering
+from kubefix.hosts.helm.renderings import DocumentRef, Rendering
 from kubefix.syntax.template.functions import with_pre_releases
 from kubefix.syntax.template.origins import Code, origins
 from kubefix.syntax.text import Edit
@@ -22,27 +22,25 @@ _PRE_RELEASE = "Helm takes that for a pre-release, which fails every `semverComp
 
 def repair_ranges(plain: Rendering, sources: dict[Path, Source]) -> tuple[dict[Path, str], list[Finding]]:
     """New texts for a chart, and a finding for each document that only a suffix makes outdated."""
-    chart, suffixed = plain.chart, plain.released(suffix=_SUFFIX)
+    chart, suffixed = plain.chart, plain.with_release(suffix=_SUFFIX)
     repaired, findings = set[tuple[Path, Edit]](), []
-    paths = {address.path for address in plain.addresses if plain.engine.router.is_on(CHART)}
+    paths = {ref.path for ref in plain.refs if plain.engine.router.is_on(CHART)}
     suspects = {path for path in paths if _may_misread(chart, path)}
-    for address in plain.addresses:
-        if address.path not in suspects or (old := _outdated(plain, suffixed, address)) is None:
+    for ref in plain.refs:
+        if ref.path not in suspects or (old := _outdated(plain, suffixed, ref)) is None:
             continue
-        explorer = plain.draft(address).explorer
+        branches = plain.plan(ref).branches
         # All of the document counts, since its body must follow its apiVersion.
-        start = min([explorer.start, *(block.start for block in explorer.blocks)])
-        code = origins(Code(explorer.mask.template, start, explorer.end), chart.definitions)
+        start = min([branches.start, *(block.start for block in branches.blocks)])
+        code = origins(Code(branches.mask.template, start, branches.end), chart.definitions)
         ranges = {edit for each in code for edit in _ranges(chart, each)}
-        after = plain.edited(chart.texts_with(ranges)).released(suffix=_SUFFIX)
-        is_certain = all(path in sources for path, _ in ranges) and not _outdated(plain, after, address)
+        after = plain.edited(chart.texts_with(ranges)).with_release(suffix=_SUFFIX)
+        is_certain = all(path in sources for path, _ in ranges) and not _outdated(plain, after, ref)
         repaired |= ranges if is_certain else set()
         cause = _PLUS if not ranges and any(".Minor" in each.text for each in code) else _PRE_RELEASE
-        own = [edit.start for path, edit in ranges if path == address.path]
-        position = min(min(own, default=explorer.start + old.position), len(sources[address.path].text))
-        findings.append(
-            sources[address.path].finding(replace(_remark(chart, old, cause, is_certain), position=position))
-        )
+        own = [edit.start for path, edit in ranges if path == ref.path]
+        position = min(min(own, default=branches.start + old.position), len(sources[ref.path].text))
+        findings.append(sources[ref.path].finding(replace(_remark(chart, old, cause, is_certain), position=position)))
     return chart.texts_with(repaired), findings
 
 
@@ -51,16 +49,16 @@ def _may_misread(chart: Chart, path: Path) -> bool:
     return any(_MAY_MISREAD.search(each.text) for each in origins(whole, chart.definitions))
 
 
-def _outdated(plain: Rendering, suffixed: Rendering, address: Address) -> Remark | None:
-    known = {remark.rule for remark in plain.draft(address).open_remarks}
-    return next((remark for remark in suffixed.draft(address).open_remarks if remark.rule not in known), None)
+def _outdated(plain: Rendering, suffixed: Rendering, ref: DocumentRef) -> Remark | None:
+    known = {remark.rule for remark in plain.plan(ref).open_remarks}
+    return next((remark for remark in suffixed.plan(ref).open_remarks if remark.rule not in known), None)
 
 
 def _remark(chart: Chart, outdated: Remark, cause: str, is_fixed: bool) -> Remark:
     versions = [each.server_version for each in chart.catalog.listings if each.server_version]
     own = next((version for version in versions if "-" in version.partition("+")[0]), None)
     where = f"The cluster's version, {own}, has a suffix." if own else "On EKS and GKE the version has a suffix."
-    advice = "Test .Capabilities.KubeVersion.Version with `semverCompare`, and end each bound with `-0`: >=1.21-0."
+    advice = "IfTest .Capabilities.KubeVersion.Version with `semverCompare`, and end each bound with `-0`: >=1.21-0."
     return replace(
         outdated,
         rule=CHART,

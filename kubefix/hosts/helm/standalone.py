@@ -1,8 +1,8 @@
 """Plans a template outside a chart, whose expressions are all opaque."""
 
 from kubefix.engine.engine import Engine
-from kubefix.hosts.helm.document import draft_document
-from kubefix.hosts.helm.samples import Sampler
+from kubefix.hosts.helm.defaults import Defaults
+from kubefix.hosts.helm.document import plan_document
 from kubefix.hosts.helm.verify import verify
 from kubefix.plan.model import Proposal, unreadable_remark
 from kubefix.syntax.document import ParseError
@@ -16,10 +16,10 @@ from kubefix.workspace.source import Source
 
 def plan_template(engine: Engine, source: Source, dialect: Dialect) -> Proposal:
     try:
-        sampler = Sampler(Mask(Template(source.text, dialect), None), None)
-        drafts = [draft_document(engine, sampler, *span) for span in document_spans(sampler.mask.text)]
+        defaults = Defaults(Mask(Template(source.text, dialect), None), None)
+        plans = [plan_document(engine, defaults, *span) for span in document_spans(defaults.mask.text)]
     except ParseError as error:
         return Proposal([source.finding(unreadable_remark(str(error), error.position))])
-    verify(drafts)
-    text = edited(source.text, [edit for draft in drafts for edit in draft.edits])
-    return Proposal([finding for draft in drafts for finding in draft.findings(source)], source.change(text))
+    verify(plans)
+    text = edited(source.text, [edit for plan in plans for edit in plan.edits])
+    return Proposal([finding for plan in plans for finding in plan.findings(source)], source.change(text))

@@ -11,15 +11,14 @@ from itertools import filterfalse, islice
 from kubefix.engine.engine import Context, Engine, Migration
 from kubefix.engine.objects import api_of, map_objects
 from kubefix.findings import Remark, Safety
-from kubefix.hosts.helm.samples import Fork, Sampler
+from kubefix.hosts.helm.defaults import Defaults, ValueTest
 from kubefix.syntax.document import ParseError
 from kubefix.syntax.template.evaluate import Evaluator
+from kubefix.syntax.template.lists import Attempt, Lists
 from kubefix.syntax.template.masks import Mask
-from kubefix.syntax.template.merge import Test, Wish
-from kubefix.syntax.template.outline import Outline, Trial
+from kubefix.syntax.template.merge import BranchEdits, IfTest
 from kubefix.syntax.template.structure import Block, Choices
 from kubefix.syntax.template.view import View
-from kubefix.syntax.text import line_start
 from kubefix.tree.nodes import Mapping, Node, Opaque, same
 from kubefix.tree.paths import Uncertain
 
@@ -53,49 +52,46 @@ class Variant:
             return False
         return not same(old.without("apiVersion"), new.without("apiVersion"))
 
-    def wish(self) -> Wish:
-        return Wish(self.view.choices, [] if self.root is self.view.root else self.view.edits(self.root))
+    def edits(self) -> BranchEdits:
+        return BranchEdits(self.view.choices, [] if self.root is self.view.root else self.view.edits(self.root))
 
 
 @dataclass
-class Explorer:
+class Branches:
     """Visits each branch at least once, and both answers to each question that the rules ask of a user's value."""
 
     engine: Engine
-    sampler: Sampler
+    defaults: Defaults
     start: int
     end: int
     context: Context
-    answers: dict[int, Node | Fork] = field(default_factory=dict)  # by where the expression starts
+    answers: dict[int, Node | ValueTest] = field(default_factory=dict)  # by where the expression starts
     error: ParseError | None = None  # of a branch that no variant could read
 
     @property
     def mask(self) -> Mask:
-        return self.sampler.mask
+        return self.defaults.mask
 
     @cached_property
     def blocks(self) -> list[Block]:
         return [block for block in self.mask.blocks_in(self.start, self.end) if block.word != "define"]
 
     @cached_property
-    def _outline(self) -> Outline:
-        return Outline(self.mask.text, self.start, self.end)
+    def _lists(self) -> Lists:
+        return Lists(self.mask.text, self.start, self.end)
 
     @property
-    def _forks(self) -> dict[int, Fork]:
-        return {start: answer for start, answer in self.answers.items() if isinstance(answer, Fork)}
+    def _value_tests(self) -> dict[int, ValueTest]:
+        return {start: answer for start, answer in self.answers.items() if isinstance(answer, ValueTest)}
 
-    def tests(self) -> list[Test]:
+    def tests(self) -> list[IfTest]:
         """The conditions that a merge may ask again."""
-        items = self._outline.items
-        tests = [replace(fork.test, item=items.get(self._line(start))) for start, fork in self._forks.items()]
+        items = self._lists.items
+        tests = [replace(asked.test, item=items.get(start)) for start, asked in self._value_tests.items()]
         for block in self.blocks:
-            if self.sampler.chart and (condition := block.branches[0].condition):
-                tests.append(Test(condition.key, condition.code, block.start, item=items.get(block.start)))
+            if self.defaults.chart and (condition := block.branches[0].condition):
+                tests.append(IfTest(condition.key, condition.code, block.start, item=items.get(block.start)))
         return tests
-
-    def _line(self, position: int) -> int:
-        return line_start(self.mask.text, position)
 
     def settled(self) -> dict[str, bool]:
         """The conditions that the target decides, and those that choose the apiVersion."""
@@ -118,27 +114,25 @@ class Explorer:
         keys = set(re.findall(r"(?m)^(apiVersion|kind):", self.mask.text[block.start : block.end]))
         return keys == {"apiVersion"}
 
-    def explore(self) -> list[Variant]:
+    def migrate(self) -> list[Variant]:
         """Starts again while the rules ask new questions, since each may matter in every branch."""
         while True:
-            known = set(self._forks)
-            variants = self._explore()
-            if self._forks.keys() <= known:
+            known = set(self._value_tests)
+            variants = self._migrate_all()
+            if self._value_tests.keys() <= known:
                 return variants
 
-    def _explore(self) -> list[Variant]:
+    def _migrate_all(self) -> list[Variant]:
         variants, failures = list[Variant](), list[tuple[int, ParseError]]()
         self.error = None
-        distinct = self._distinct()
-        tries = list(islice(distinct, 1))
-        for choices, positions in tries:  # grows, unless the first is all that matters
+        tries = list(islice(self._distinct(), MAX_VARIANTS + 1))
+        for choices, positions in tries:
             try:
                 variants.append(self.variant(choices))
             except ParseError as error:
                 failures += ((position, error) for position in positions)
             if len(variants) == 1 and self._is_plain(variants[0]):
                 return variants
-            tries += islice(distinct, MAX_VARIANTS)
             if len(tries) > MAX_VARIANTS:
                 self.error = ParseError(f"it has more than the limit of {MAX_VARIANTS} branches", 0)
                 return variants
@@ -150,14 +144,14 @@ class Explorer:
 
     def _distinct(self) -> Iterator[tuple[Choices, list[int]]]:
         """Each choice of branches with yes to all of the rules' questions, and then with no to each."""
-        forks, seen = self._forks, set[object]()
-        for branches, positions in self._structural(self.settled()):
-            asked = {self._line(at): fork for at, fork in forks.items() if self.mask.template.reaches(at, branches)}
-            refusals = self._outline.batches(Trial((at, at), {fork.test.key: False}) for at, fork in asked.items())
+        value_tests, seen = self._value_tests, set[object]()
+        for taken, positions in self._structural(self.settled()):
+            asked = {at: each for at, each in value_tests.items() if self.mask.template.reaches(at, taken)}
+            refusals = self._lists.batches(Attempt(at, at, {each.test.key: False}) for at, each in asked.items())
             for refused in (frozenset[str](), *(frozenset(keys) for keys, _ in refusals)):
-                choices = dict(branches)
-                for fork in asked.values():
-                    choices |= fork.choices(fork.test.key not in refused)
+                choices = dict(taken)
+                for each in asked.values():
+                    choices |= each.choices(each.test.key not in refused)
                 view = self.mask.view(self.start, self.end, choices)
                 if view.strip() and (view, refused) not in seen:
                     seen.add((view, refused))
@@ -179,13 +173,13 @@ class Explorer:
         first = re.compile(r"(?m)^[^\s#-]").search(self.mask.text, self.start, self.end)
         reach = template.choices_at(first.start()) if first else {}
         yield {**reach, **settled}, [-1]
-        trials = []
+        attempts = []
         for block in self.blocks:
             for branch in (*block.branches, None):
                 own = template.choices_at(block.start) | block.choices_for(branch)
                 if not branch or all(settled.get(key, answer) == answer for key, answer in own.items()):
-                    trials.append(Trial((block.start, block.end), own, branch.action.end if branch else -1))
-        for choices, positions in self._outline.batches(trials):
+                    attempts.append(Attempt(block.start, block.end, own, branch.action.end if branch else -1))
+        for choices, positions in self._lists.batches(attempts):
             yield {**reach, **choices, **settled}, positions
         nothing = {key: value for block in self.blocks for key, value in block.choices_for(None).items()}
         yield {**nothing, **reach, **settled}, [-1]
@@ -199,9 +193,9 @@ class Explorer:
             if samples and start in samples:
                 return samples[start]
             answer = self.answers.get(start)
-            if isinstance(answer, Fork):
+            if isinstance(answer, ValueTest):
                 return answer.yes if choices.get(answer.test.key, True) else answer.no
-            return answer or self.sampler(start, end, key)
+            return answer or self.defaults(start, end, key)
 
         asked: tuple[int, Node] | None = None  # the last value that was made up, with the chart's own
         while True:
@@ -214,22 +208,24 @@ class Explorer:
             if doubt is None or samples or not isinstance(doubt.node, Opaque) or doubt.node.sample is not None:
                 return variant
             start, end = self.start + doubt.node.start, self.start + doubt.node.end
-            answer = None if start in self.answers else self.sampler.settle(start, end, doubt.test)
+            answer = None if start in self.answers else self.defaults.settle(start, end, doubt.test)
             if answer is None:
                 return variant
             self.answers[start] = answer
-            if not isinstance(doubt.test, str):
+            if isinstance(doubt.test, dict):
                 self._settle_alike(variant.view, start, doubt.test)
-            default = self.sampler.default(start, end)
-            asked = (start, default) if isinstance(answer, Fork) and isinstance(doubt.test, str) and default else None
+            default = self.defaults.default(start, end)
+            is_made_up = isinstance(answer, ValueTest) and isinstance(doubt.test, str)
+            asked = (start, default) if is_made_up and default else None
 
     def _settle_alike(self, view: View, start: int, test: object) -> None:
         """The rule will ask the same of each further item of a list, which need not cost a run each."""
-        path = self._outline.place(self._line(start), start)[0]
-        for each in view.expressions if test else ():
+        path = self._lists.place(start, start)[0]
+        for each in view.expressions:
             at = self.start + each.start
-            if at not in self.answers and each.sample is None and self._outline.place(self._line(at), at)[0] == path:
-                self.answers |= {at: answer} if (answer := self.sampler.settle(at, self.start + each.end, test)) else {}
+            is_alike = at not in self.answers and each.sample is None and self._lists.place(at, at)[0] == path
+            if is_alike and (answer := self.defaults.settle(at, self.start + each.end, test)):
+                self.answers[at] = answer
 
     def _migrated(self, view: View) -> Variant:
         migrations: list[Migration] = []

@@ -14,16 +14,18 @@ from typing import NamedTuple
 
 from kubefix.syntax.braces import Span
 from kubefix.syntax.template.structure import Choices
+from kubefix.syntax.text import line_start
 
 _LINE = re.compile(r"(?m)^( *)(?:(-)\s|([^\s#][^:\n]*))")
 _MOST_FIELDS = 24  # a mapping with more, such as a schema's properties, is as good as a list
 _TRIED_ALONE = 4  # so few cost little, and may then also decide what stands outside their items
 
 
-class Trial(NamedTuple):
+class Attempt(NamedTuple):
     """Answers to try for the block or the value at a span."""
 
-    span: Span
+    start: int
+    end: int
     choices: Choices
     reaches: int = -1  # the position that they lead to, if any
 
@@ -38,9 +40,10 @@ class _Line:
     children: int = 0
 
 
-class Outline:
+class Lists:
     def __init__(self, text: str, start: int, end: int) -> None:
-        self.items: dict[int, Span] = {}  # for each trial that shares a batch, all that it may bear on
+        self.items: dict[int, Span] = {}  # for each attempt that shares a batch, all that it may bear on
+        self._text = text
         self._lines = [above := _Line(-1, end, -1, "", None)]
         for match in _LINE.finditer(text, start, end):
             depth = 2 * len(match[1]) + bool(match[2])
@@ -49,28 +52,29 @@ class Outline:
             above.children += 1
             self._lines.append(above := _Line(match.start(), end, depth, match[3] or "", above))
 
-    def batches(self, trials: Iterable[Trial]) -> Iterator[tuple[Choices, list[int]]]:
-        """The choices of the trials that go together, and the positions that they lead to."""
-        alike: dict[object, list[tuple[Trial, Span]]] = defaultdict(list)
+    def batches(self, attempts: Iterable[Attempt]) -> Iterator[tuple[Choices, list[int]]]:
+        """The choices of the attempts that go together, and the positions that they lead to."""
+        alike: dict[object, list[tuple[Attempt, Span]]] = defaultdict(list)
         seen = Counter[object]()
-        for trial in trials:
-            path, item = self.place(*trial.span)
+        for attempt in attempts:
+            path, item = self.place(attempt.start, attempt.end)
             seen[path, item] += 1
-            alike[path, seen[path, item]].append((trial, item))
+            alike[path, seen[path, item]].append((attempt, item))
         for group in alike.values():
             choices, positions = dict[str, bool](), list[int]()
-            for trial, item in group:
-                if len(group) <= _TRIED_ALONE or any(choices.get(k, it) != it for k, it in trial.choices.items()):
-                    yield trial.choices, [trial.reaches]
+            for attempt, item in group:
+                if len(group) <= _TRIED_ALONE or any(choices.get(k, it) != it for k, it in attempt.choices.items()):
+                    yield attempt.choices, [attempt.reaches]
                     continue
-                self.items[trial.span[0]] = item
-                choices |= trial.choices
-                positions.append(trial.reaches)
+                self.items[attempt.start] = item
+                choices |= attempt.choices
+                positions.append(attempt.reaches)
             if positions:
                 yield choices, positions
 
     def place(self, start: int, end: int) -> tuple[tuple[str, ...], Span]:
         """The keys above the first line of a span, and the innermost item that holds it, or else the document."""
+        start = line_start(self._text, start)
         line = self._lines[bisect_left(self._lines, start, hi=len(self._lines) - 1, key=lambda line: line.start)]
         path, items = [], []
         while line.parent:

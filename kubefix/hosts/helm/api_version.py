@@ -10,7 +10,7 @@ from pathlib import Path
 from kubefix.catalog.apis import version_of
 from kubefix.engine.objects import api_of
 from kubefix.hosts.helm.chart import Chart
-from kubefix.hosts.helm.document import Draft
+from kubefix.hosts.helm.document import DocumentPlan
 from kubefix.syntax.template.origins import Code, origins
 from kubefix.syntax.template.scopes import ValuePath
 from kubefix.syntax.text import Edit
@@ -21,7 +21,7 @@ _TESTED = re.compile(r"(\bHas|\beq|\bne|\bcontains)\b[^{}]*$")
 
 
 @dataclass(frozen=True)
-class Computed:
+class ComputedVersion:
     """A document's apiVersion, if an expression prints it."""
 
     start: int
@@ -30,32 +30,32 @@ class Computed:
     new: str
 
 
-def computed(draft: Draft) -> Computed | None:
-    for variant in draft.variants:
+def computed(plan: DocumentPlan) -> ComputedVersion | None:
+    for variant in plan.variants:
         node = variant.view.root.get("apiVersion") if isinstance(variant.view.root, Mapping) else None
         if isinstance(node, Opaque) and (old := text_at(node)):
-            new = text_at(variant.root, "apiVersion") if draft.is_fixed else None
-            return Computed(variant.view.start + node.start, variant.view.start + node.end, old, new or old)
+            new = text_at(variant.root, "apiVersion") if plan.is_fixed else None
+            return ComputedVersion(variant.view.start + node.start, variant.view.start + node.end, old, new or old)
     return None
 
 
-def other_branches(draft: Draft) -> list[Edit]:
+def other_branches(plan: DocumentPlan) -> list[Edit]:
     """Edits to the apiVersion lines that the target does not reach."""
-    explorer = draft.explorer
-    blocks = filter(explorer.chooses_version, explorer.blocks)
-    edits = {edit for block in blocks for edit in _renames(draft, Code(explorer.mask.template, block.start, block.end))}
-    return [edit for edit in sorted(edits) if not any(own.start <= edit.start < own.end for own in draft.edits)]
+    branches = plan.branches
+    blocks = filter(branches.chooses_version, branches.blocks)
+    edits = {edit for block in blocks for edit in _renames(plan, Code(branches.mask.template, block.start, block.end))}
+    return [edit for edit in sorted(edits) if not any(own.start <= edit.start < own.end for own in plan.edits)]
 
 
-def helper_edits(chart: Chart, draft: Draft, version: Computed) -> Iterator[tuple[Path, Edit]]:
+def helper_edits(chart: Chart, plan: DocumentPlan, version: ComputedVersion) -> Iterator[tuple[Path, Edit]]:
     """To the literals behind an expression. Whether that was all is checked by evaluating it again."""
-    for code in origins(Code(draft.explorer.mask.template, version.start, version.end), chart.definitions):
-        yield from ((code.template.path, edit) for edit in _renames(draft, code))
+    for code in origins(Code(plan.branches.mask.template, version.start, version.end), chart.definitions):
+        yield from ((code.template.path, edit) for edit in _renames(plan, code))
 
 
-def value_edits(chart: Chart, draft: Draft, version: Computed) -> Iterator[tuple[ValuePath, Node]]:
-    for hole in draft.explorer.mask.holes_in(version.start, version.end):
-        draft.explorer.mask.printed(hole)
+def value_edits(chart: Chart, plan: DocumentPlan, version: ComputedVersion) -> Iterator[tuple[ValuePath, Node]]:
+    for output in plan.branches.mask.outputs_in(version.start, version.end):
+        plan.branches.mask.printed(output.part)
         for path in chart.evaluator.trace.paths:
             if value := respelled(text_at(chart.value(path)), version.old, version.new):
                 yield path, Scalar(value)
@@ -66,12 +66,12 @@ def respelled(value: object, old: str, new: str) -> str | None:
     return {old: new, version_of(old): version_of(new)}.get(str(value))
 
 
-def _renames(draft: Draft, code: Code) -> Iterator[Edit]:
+def _renames(plan: DocumentPlan, code: Code) -> Iterator[Edit]:
     """Once the body has changed, the branches for older clusters no longer fit it either."""
-    book, (template, start, end) = draft.explorer.engine.book, code
-    variant = next((each for each in draft.variants if each.migrations), draft.variants[0])
+    book, (template, start, end) = plan.branches.engine.book, code
+    variant = next((each for each in plan.variants if each.migrations), plan.variants[0])
     (old, _), (new, kind) = api_of(variant.view.root), api_of(variant.root)
-    applied = {remark.rule for remark in draft.remarks if remark.fixed} if draft.changes_body else set()
+    applied = {remark.rule for remark in plan.remarks if remark.fixed} if plan.changes_body else set()
     rules = (rule for rule in book.conversions(old, kind) + book.repairs(new, kind) if rule.id in applied)
     stale = {old, *(source for rule in rules for source in rule.sources)} - {new}
     for match in re.compile(r"[\w./-]*\w").finditer(template.text, start, end):
