@@ -17,7 +17,7 @@ from kubefix.workspace.workspace import Memory
 
 
 @dataclass(frozen=True)
-class Trial:
+class ExampleResult:
     text: str
     findings: list[Finding]
 
@@ -46,9 +46,9 @@ def example_settings(rule: Rule, example: Example, folders: tuple[Path, ...] = (
     )
 
 
-def try_out(text: str, settings: Settings) -> Trial:
+def try_out(text: str, settings: Settings) -> ExampleResult:
     plan = make_plan(build_engine(settings), Memory({STDIN: text.encode()}))
-    return Trial(next(((change.after or b"").decode() for change in plan.changes), text), plan.findings)
+    return ExampleResult(next(((change.after or b"").decode() for change in plan.changes), text), plan.findings)
 
 
 def example_faults(rule: Rule, example: Example, folders: tuple[Path, ...] = ()) -> list[str]:

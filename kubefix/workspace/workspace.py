@@ -156,9 +156,6 @@ def _is_binary(head: str) -> bool:
     return "\0" in head.partition("apiVersion")[0] or not (":" in head or "\n" in head)
 
 
-DISK = Workspace()
-
-
 def absolute(path: Path | str) -> Path:
     """The one name of a file, whichever link or relative path leads to it."""
     return Path(os.path.realpath(path))

@@ -10,7 +10,7 @@ from kubefix.hosts.kustomize.gitops import PATCHES, overlays_of
 from kubefix.hosts.kustomize.layout import ALTERATIONS, NAMES, RESOURCES, Tree, resolve
 from kubefix.hosts.kustomize.lookup import mappings, nodes, objects_in, strings
 from kubefix.hosts.kustomize.model import Kustomization, ListedResource, Origin, PatchRef, PatchType
-from kubefix.hosts.manifests.files import read_documents
+from kubefix.hosts.manifests.reading import read_documents
 from kubefix.plan.embedded import embedded_documents
 from kubefix.syntax.document import ParseError
 from kubefix.syntax.yaml.document import YamlDocument

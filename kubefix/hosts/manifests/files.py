@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from kubefix.engine.engine import Engine
+from kubefix.hosts.manifests.reading import may_be_json, read_documents
 from kubefix.hosts.manifests.shortcut import shortcut
 from kubefix.hosts.manifests.split import write_splits
 from kubefix.plan.documents import Migrate, Rewrite, rewrite_document
@@ -12,12 +13,11 @@ from kubefix.plan.model import Proposal, unreadable_remark
 from kubefix.syntax.document import ParseError
 from kubefix.syntax.template.actions import Dialect, dialect_of
 from kubefix.syntax.text import Edit, apply_edits
-from kubefix.syntax.yaml.document import YamlDocument, document_spans, read_json, read_yaml
+from kubefix.syntax.yaml.document import YamlDocument, document_spans
 from kubefix.syntax.yaml.parse import check_size
 from kubefix.workspace.source import Source
 from kubefix.workspace.workspace import Workspace
 
-_JSON_START = re.compile(r'\s*\{\s*"')
 _HASHED_LINE = re.compile(r"\n *#\{[\w.]+\}#?[ \t]*\r?(?:\n|\Z)")
 _API_VERSION_KEY = re.compile(r"\bapiVersion\b")
 
@@ -26,24 +26,9 @@ def looks_like_manifest(text: str) -> bool:
     return "apiVersion" in text and _API_VERSION_KEY.search(text) is not None and "\0" not in text
 
 
-def read_documents(source: Source) -> Iterator[YamlDocument]:
-    if _may_be_json(source):
-        try:
-            return iter(list(read_json(source.text)))
-        except ParseError:
-            if source.path.suffix.lower() == ".json" and re.match(r"\s*[{\[]", source.text):
-                raise
-    return read_yaml(source.text)
-
-
-def _may_be_json(source: Source) -> bool:
-    """kubectl takes any file for JSON that starts like it."""
-    return _JSON_START.match(source.text) is not None or source.path.name.lower().endswith(".json")
-
-
 def rewrite_documents(engine: Engine, source: Source) -> list[Rewrite]:
     """Raises `ParseError` if any document is broken. Documents with nothing to do may be left out."""
-    if "kubefix:" not in source.text and not _may_be_json(source):
+    if "kubefix:" not in source.text and not may_be_json(source):
         rewrites = list(_rewrite_busy(engine, source.text))
         # Where an object goes depends on what else its file holds.
         if not any(visit.migration.split for rewrite in rewrites for visit in rewrite.visits):

@@ -60,7 +60,7 @@ class Section:
                 block = block.parent
 
 
-class Outline:
+class Sections:
     def __init__(self, text: str, name: str) -> None:
         self.text = text
         comment, string = next(pair for names, pair in _LANGUAGES.items() if re.search(names, name))

@@ -14,7 +14,7 @@ from kubefix.findings import EXCUSED, IN_TEXT, OVERLAYS, PYTHON_CLIENT, TYPED_CL
 from kubefix.plan.directives import read_directives
 from kubefix.plan.search.bindings import is_binding
 from kubefix.plan.search.forms import index_of, knowledge
-from kubefix.plan.search.outline import Outline, Section
+from kubefix.plan.search.outline import Section, Sections
 from kubefix.plan.search.uses import Use, find_uses
 from kubefix.syntax.text import line_starts
 from kubefix.workspace.source import Source
@@ -54,12 +54,12 @@ def search(
     return [source.finding(each) for each in dict.fromkeys(remarks) if not (is_listed and each.rule == EXCUSED)]
 
 
-def _uses(engine: Engine, name: str, text: str) -> tuple[Outline | None, list[Use]]:
+def _uses(engine: Engine, name: str, text: str) -> tuple[Sections | None, list[Use]]:
     mentions = index_of(engine.book).mentions(text)
     mentions = [each for each in mentions if any(engine.router.route(a.api_version, a.kind) for a in each.apis)]
     if not mentions or "\0" in text:
         return None, []
-    outline = Outline(text, name)
+    outline = Sections(text, name)
     uses, bound = [], set[object]()
     found = [use for use in find_uses(outline, mentions) if _remark(engine, use)]
     if _SCRIPT.search(name):
@@ -124,7 +124,7 @@ def _surviving(uses: list[Use], count: Counter[tuple[Api, ...]], before: str, af
     return kept
 
 
-def _directives(outline: Outline, is_yaml: bool) -> dict[Section | int, list[int]]:
+def _directives(outline: Sections, is_yaml: bool) -> dict[Section | int, list[int]]:
     """Where `kubefix:` comments stand, by the object, the YAML document or the start of the line that each is for."""
     text = outline.text
     found: dict[Section | int, list[int]] = defaultdict(list)
@@ -147,7 +147,7 @@ def _directives(outline: Outline, is_yaml: bool) -> dict[Section | int, list[int
     return found
 
 
-def _excusable(engine: Engine, outline: Outline, use: Use, found: dict[Section | int, list[int]]) -> Iterator[Remark]:
+def _excusable(engine: Engine, outline: Sections, use: Use, found: dict[Section | int, list[int]]) -> Iterator[Remark]:
     text, chain = outline.text, list(use.block.chain())
     lines = [text.rfind("\n", 0, use.start) + 1, *(b.head[0] for b in chain if b.head[1])] if found else []
     keys: list[Section | int] = [*lines, *chain]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from kubefix.catalog.apis import KUBERNETES, Api
 from kubefix.plan.search.forms import TextMatch, knowledge
-from kubefix.plan.search.outline import Outline, Section
+from kubefix.plan.search.outline import Section, Sections
 
 _NEAR = 200
 _KIND = re.compile(r"""(?i:kind|resource|plural)\\*["']?\]?\s*(?::=|=>|[:=(,])\s*\\*["']?(\w+)""")
@@ -29,7 +29,7 @@ class Use(NamedTuple):
         return self.apis[0].api_version
 
 
-def find_uses(outline: Outline, mentions: list[TextMatch]) -> Iterator[Use]:
+def find_uses(outline: Sections, mentions: list[TextMatch]) -> Iterator[Use]:
     @cache
     def words_after(qualifier: str) -> set[str]:
         return set(re.findall(rf"\b{re.escape(qualifier)}\.([A-Z]\w*)", outline.text))
@@ -62,7 +62,7 @@ def find_uses(outline: Outline, mentions: list[TextMatch]) -> Iterator[Use]:
             yield Use(mention.start, each, mention.role == "client", block)
 
 
-def _is_inert(outline: Outline, position: int, block: Section, key: str) -> bool:
+def _is_inert(outline: Sections, position: int, block: Section, key: str) -> bool:
     """Whether this is a comment, a record or data."""
     text, known = outline.text, knowledge()
     if outline.is_comment(position) or _SEEKS.search(text[max(0, position - _NEAR) : position].rpartition("\n")[2]):
@@ -80,7 +80,7 @@ def _is_inert(outline: Outline, position: int, block: Section, key: str) -> bool
     return False
 
 
-def _is_overridden(outline: Outline, position: int, block: Section) -> bool:
+def _is_overridden(outline: Sections, position: int, block: Section) -> bool:
     """Of duplicate keys the last counts, unless they are the branches of a template or belong to two objects."""
     last = block.last.get("apiVersion", 0)
     is_one_object = block.last.get("kind") == block.first.get("kind") and "kind" in block.first
