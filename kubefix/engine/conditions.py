@@ -124,6 +124,11 @@ def _check(name: str, argument: Any, found: Node | None, node: Node, scope: Scop
                 release, least = parse_release(str(value)), parse_release(argument)
                 return release is not None and least is not None and release >= least
             return isinstance(value, int | float) and value >= argument
+        case "suffix-of":
+            other = field_at(argument, node, scope)
+            if other is None or not (_is("literal", found, scope) and _is("literal", other.value, scope)):
+                return False
+            return str(plain(other.value)).endswith(f"-{plain(found)}")
         case "same-as":
             other = field_at(argument, node, scope)
             return found is not None and other is not None and same(found, other.value)

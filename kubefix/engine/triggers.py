@@ -8,7 +8,7 @@ from kubefix.engine.conditions import ROOT
 from kubefix.rulebook.steps import Condition, Step, all_steps, as_tuple
 from kubefix.tree.paths import Glob, Path, parse_path
 
-_NEEDS_A_VALUE = ("matches", "mentions", "at-least", "same-as", "longer-than", "contains", "repeats")
+_NEEDS_A_VALUE = ("matches", "mentions", "at-least", "same-as", "suffix-of", "longer-than", "contains", "repeats")
 
 
 class Words(NamedTuple):

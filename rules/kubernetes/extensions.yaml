@@ -22,7 +22,9 @@ rules:
       - if: {spec.group: {mentions: '(^|\.)(k8s|kubernetes)\.io$'}}
         unless: {'metadata.annotations."api-approved.kubernetes.io"': {is: present}}
         steps:
-          - unsafe:
+          # Their projects left these groups, which were never approved.
+          - unless: {spec.group: {mentions: '^(certmanager|keda)\.k8s\.io$'}}
+            unsafe:
               at: spec.group
               say: v1 needs an approval annotation for a group under k8s.io or kubernetes.io, and the fix writes `unapproved`.
               next: If the API was approved, put the link to that review there instead.

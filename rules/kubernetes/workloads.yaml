@@ -27,9 +27,17 @@ rules:
               - if:
                   - $key: {matches: '(?i)(version|chart|(^|[-_./])(revision|commit|sha|hash|checksum|tag))$'}
                   - .: {mentions: '\.Chart\.(App)?Version|\.Release\.(Revision|Time)|\.tag\b|[iI]mageTag\b'}
-                unsafe:
-                  say: The selector must repeat the label {key}, which can then never change again.
-                  next: Either accept that label for good, or write a selector without it and recreate the workload.
+                # A version that is part of the name changes only in a new workload.
+                unless: {.: {suffix-of: $.metadata.name}}
+                steps:
+                  - unless: {$.kind: StatefulSet}
+                    unsafe:
+                      say: The selector must repeat the label {key}, which can then never change again.
+                      next: Either accept that label for good, or write a selector without it and recreate the workload.
+                  - if: {$.kind: StatefulSet}
+                    note:
+                      say: The selector repeats the label {key}, which the old API did not let change either.
+                      next: To change it, write a selector without it and recreate the StatefulSet.
       - &labels
         from: [extensions/v1beta1, apps/v1beta1]
         pin: {path: metadata.labels, copy: spec.template.metadata.labels, why: housekeeping}

@@ -137,12 +137,16 @@ rules:
                 apps: [daemonsets, daemonsets/status, deployments, deployments/scale, deployments/status, replicasets,
                   replicasets/scale, replicasets/status]
                 networking.k8s.io: [ingresses, ingresses/status, networkpolicies]
+              same-until: {daemonsets: "1.16", deployments: "1.16", replicasets: "1.16", networkpolicies: "1.16", ingresses: "1.22"}
       - if: {$target: {at-least: "1.14", not: {at-least: "1.25"}}, "rules[].apiGroups": {contains: extensions}}
         each: rules
         steps:
-          - call: {name: extend-grants, group: extensions, moved: {policy: [podsecuritypolicies]}}
+          - call:
+              name: extend-grants
+              group: extensions
+              moved: {policy: [podsecuritypolicies]}
+              same-until: {podsecuritypolicies: "1.16"}
     example:
-      options: [--unsafe]
       before: |
         apiVersion: rbac.authorization.k8s.io/v1
         kind: Role

@@ -136,7 +136,7 @@ def test_damaged_sources_give_findings_and_never_a_traceback(seed, tmp_path):
 
 
 def test_a_grant_that_is_left_does_not_hold_the_conversion_back(tmp_path):
-    rules = "rules: [{apiGroups: [extensions], resources: [ingresses], verbs: [get]}]\n"
+    rules = "rules: [{apiGroups: [extensions], resources: ['*'], verbs: [get]}]\n"
 
     findings = check(
         tmp_path, {"templates/role.yaml": "apiVersion: rbac.authorization.k8s.io/v1beta1\n" + ROLE + rules}
