@@ -5,6 +5,8 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
+from kubefix.answers import Answers
+
 
 class PinDefaults(StrEnum):
     RUNTIME = "runtime"
@@ -37,6 +39,7 @@ class Settings:
     kubeconfig: Path | None = None
     unsafe: bool = False
     unsafe_rule: tuple[str, ...] = ()
+    answers: Answers | None = None  # under --interactive
     pin_defaults: PinDefaults = PinDefaults.RUNTIME
     psp_dir: Path | None = None
     select: tuple[str, ...] = ()
@@ -47,6 +50,7 @@ class Settings:
     jobs: int | None = None
     fail_on: FailOn = FailOn.DEPRECATED
     format: Format = Format.TEXT
+    verbose: bool = False
     config: Path | None = None  # the .kubefix.toml that was read
     flags: dict[str, Any] = field(default_factory=dict, compare=False)  # they also override any other .kubefix.toml
 

@@ -2,11 +2,13 @@
 
 import os
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from kubefix.answers import Answers
 from kubefix.cli.options import with_shared_options
 from kubefix.cli.terminal import complain, emit, progress_bar, wants_colour
 from kubefix.config import Flags, find_config
@@ -18,6 +20,7 @@ from kubefix.report.summary import Mode, exit_code
 from kubefix.report.text import shown_diff
 from kubefix.run.engines import engine_for
 from kubefix.run.planner import make_plan, write_plan
+from kubefix.run.review import Review
 from kubefix.settings import Format
 from kubefix.workspace.commit import finish_interrupted
 from kubefix.workspace.diff import unified_diff
@@ -30,12 +33,13 @@ Paths = Annotated[
     typer.Argument(metavar="[PATH]...", help="Files and folders, or - for standard input. Default: this folder."),
 ]
 ReportFormat = Annotated[Format | None, typer.Option("--format", help="The form of the report. Default: text.")]
+Verbose = Annotated[bool, typer.Option("--verbose", "-v", help="List every fix, however long the report.")]
 
 
 @with_shared_options
-def check(flags: Flags, paths: Paths = None, report: ReportFormat = None) -> None:
+def check(flags: Flags, paths: Paths = None, report: ReportFormat = None, verbose: Verbose = False) -> None:
     """Report what the target refuses or deprecates. Write nothing."""
-    raise typer.Exit(migrate(paths or [Path()], flags, report, Mode.CHECK))
+    raise typer.Exit(migrate(paths or [Path()], {**flags, "verbose": verbose}, report, Mode.CHECK))
 
 
 @with_shared_options
@@ -43,9 +47,18 @@ def rewrite(
     flags: Flags,
     paths: Paths = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Print a diff for `git apply` instead.")] = False,
+    interactive: Annotated[bool, typer.Option("--interactive", "-i", help="Ask about each unsafe fix.")] = False,
     report: ReportFormat = None,
+    verbose: Verbose = False,
 ) -> None:
     """Fix manifests in place, or from standard input to standard output."""
+    flags = {**flags, "verbose": verbose}
+    if interactive:
+        if STDIN in (paths or ()) or not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
+            raise UsageError("--interactive needs a terminal. In a script, pass --unsafe-rule ID or --unsafe.")
+        if flags.get("unsafe"):
+            raise UsageError("Pass either --interactive or --unsafe, not both.")
+        flags["answers"] = Answers()
     raise typer.Exit(migrate(paths or [Path()], flags, report, Mode.DRY_RUN if dry_run else Mode.WRITE))
 
 
@@ -59,9 +72,9 @@ def migrate(paths: list[Path], flags: Flags, report: Format | None, mode: Mode) 
             raise UsageError(f"{path}: no such file or folder.")
     flags = {**flags, "format": report} if report else flags
     engine = engine_for(find_config(paths[0]), flags)
-    piped = sys.stdin.buffer.read() if is_filter else b""
-    plan = make_plan(engine, Memory({STDIN: piped})) if is_filter else _plan(engine, paths, mode)
     root = _root(paths)
+    piped = sys.stdin.buffer.read() if is_filter else b""
+    plan = make_plan(engine, Memory({STDIN: piped})) if is_filter else _plan(engine, paths, mode, root)
     failures: list[str] = []
     if mode is Mode.DRY_RUN:
         _print_diff(plan, root)
@@ -70,15 +83,19 @@ def migrate(paths: list[Path], flags: Flags, report: Format | None, mode: Mode) 
         if is_filter:
             emit(sys.stdout, next((change.after or b"" for change in plan.changes if change.path == STDIN), piped))
     stream = sys.stderr if mode is Mode.DRY_RUN or (is_filter and mode is Mode.WRITE) else sys.stdout
-    emit(stream, render(engine.settings.format, plan, mode, root, wants_colour(stream)))
+    emit(stream, render(engine.settings.format, plan, mode, root, wants_colour(stream), engine.settings.verbose))
     for failure in failures:
         complain(failure)
     return 2 if failures else exit_code(plan, mode)
 
 
-def _plan(engine: Engine, paths: list[Path], mode: Mode) -> Plan:
+def _plan(engine: Engine, paths: list[Path], mode: Mode, root: Path) -> Plan:
     if mode is Mode.WRITE:
         finish_interrupted([*paths, *filter(None, [engine.settings.psp_dir])])
+    if engine.settings.answers:
+        from kubefix.cli.prompt import ask
+
+        return make_plan(engine, Workspace(paths), review=Review(engine.settings.answers, partial(ask, root)))
     with progress_bar("Reading") as progress:
         return make_plan(engine, Workspace(paths), progress)
 

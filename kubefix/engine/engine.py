@@ -95,7 +95,9 @@ class Engine:
 
     def accepts(self, fix: Remark | Finding) -> bool:
         """Whether `decide` will take this unsafe fix. Asking saves a second proposal where other edits depend on it."""
-        return self.settings.unsafe or fix.rule in self.settings.unsafe_rule
+        settings = self.settings
+        is_allowed = settings.unsafe or fix.rule in settings.unsafe_rule
+        return is_allowed or (settings.answers is not None and settings.answers.accepts(fix))
 
     def is_quiet(self, api_version: str, kind: str) -> bool:
         """Whether these names alone give no finding. The object's fields still may."""

@@ -7,12 +7,12 @@ from kubefix.report.summary import Mode
 from kubefix.settings import Format
 
 
-def render(chosen: Format, plan: Plan, mode: Mode, root: Path, colour: bool) -> str:
+def render(chosen: Format, plan: Plan, mode: Mode, root: Path, colour: bool, verbose: bool = False) -> str:
     """The formats for CI give paths from `root`."""
     if chosen is Format.TEXT:
         from kubefix.report.text import render_text
 
-        return render_text(plan, mode, colour)
+        return render_text(plan, mode, colour, verbose)
     if chosen is Format.JSON:
         from kubefix.report.json import render_json
 

@@ -1,6 +1,7 @@
 """The report for people."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import partial
 
@@ -12,6 +13,7 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\
 _COLOURS = {Safety.SAFE: "32", Safety.UNSAFE: "33", Safety.MANUAL: "31", Safety.NOTE: "36"}
 _DIFF_COLOURS = {"+": "32", "-": "31", "@": "36", "d": "1"}
 _PLACES_PER_NOTE = 3
+_SCREEN_LINES = 40
 
 
 def printable(text: str) -> str:
@@ -23,20 +25,46 @@ def style(code: str, text: str, colour: bool) -> str:
     return f"\x1b[{code}m{text}\x1b[0m" if colour else text
 
 
-def render_text(plan: Plan, mode: Mode, colour: bool = False) -> str:
+def render_text(plan: Plan, mode: Mode, colour: bool = False, verbose: bool = False) -> str:
+    lines = list(_listed(plan.findings, mode, colour))
+    counts = list(_by_rule(plan.findings, mode, colour))
+    routine = sum(map(_is_routine, plan.findings))
+    if routine and len(lines) > _SCREEN_LINES and not verbose:
+        lines = list(_listed([finding for finding in plan.findings if not _is_routine(finding)], mode, colour))
+        counts.append(f"Safe fixes are only counted. Pass --verbose to list all {routine}.")
+    paragraphs = (lines, counts, list(summary_lines(summarize(plan), mode)))
+    return "\n\n".join("\n".join(paragraph) for paragraph in paragraphs if paragraph) + "\n"
+
+
+def _is_routine(finding: Finding) -> bool:
+    return finding.fixed and finding.safety is Safety.SAFE and not finding.kept_in
+
+
+def _listed(findings: list[Finding], mode: Mode, colour: bool) -> Iterator[str]:
     styled = partial(style, colour=colour)
-    lines = []
-    for finding, repeats in grouped(plan.findings):
+    for finding, repeats in grouped(findings):
         tag = styled(_COLOURS[finding.safety], f"{label(finding, mode)} [{printable(finding.rule)}]")
-        lines.append(f"{styled('1', _place(finding))}: {tag} {printable(headline(finding))}")
+        yield f"{styled('1', place_of(finding))}: {tag} {printable(headline(finding))}"
         if advice := next_step(finding):
-            lines.append(f"  {styled('2', 'next:')} {printable(advice)}")
+            yield f"  {styled('2', 'next:')} {printable(advice)}"
         if repeats:
             more = f", and {len(repeats) - _PLACES_PER_NOTE} more" if len(repeats) > _PLACES_PER_NOTE else ""
-            lines.append(f"  {styled('2', 'also:')} {', '.join(map(_place, repeats[:_PLACES_PER_NOTE]))}{more}")
-    if lines:
-        lines.append("")
-    return "\n".join((*lines, *summary_lines(summarize(plan), mode), ""))
+            yield f"  {styled('2', 'also:')} {', '.join(map(place_of, repeats[:_PLACES_PER_NOTE]))}{more}"
+
+
+def _by_rule(findings: list[Finding], mode: Mode, colour: bool) -> Iterator[str]:
+    """A table. The rules with the most left come last, next to the summary."""
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for finding in findings:
+        if finding.safety is not Safety.NOTE:
+            counts[printable(finding.rule)]["fixed" if finding.fixed else finding.safety] += 1
+    if counts:
+        width = max(map(len, ("Rule", *counts)))
+        yield style(
+            "1", f"{'Rule':{width}}  {'Fixed' if mode is Mode.WRITE else 'Fixable':>7}   Unsafe   Manual", colour
+        )
+    for rule, own in sorted(counts.items(), key=lambda row: (row[1].total() - row[1]["fixed"], row[0])):
+        yield f"{rule:{width}}" + "".join(f"{own[column] or '-':>9}" for column in ("fixed", "unsafe", "manual"))
 
 
 def shown_diff(diff: bytes, colour: bool) -> str:
@@ -56,7 +84,7 @@ def grouped(findings: Iterable[Finding]) -> Iterator[tuple[Finding, list[Finding
     return ((first, rest) for first, *rest in groups.values())
 
 
-def _place(finding: Finding) -> str:
+def place_of(finding: Finding) -> str:
     return f"{printable(finding.path)}:{finding.line}:{finding.column}"
 
 
@@ -87,10 +115,20 @@ def count(number: int, noun: str) -> str:
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
 
 
+def _why_none(skipped: dict[str, int]) -> str:
+    if "excluded_paths" in skipped:
+        return "--exclude, or `exclude` in .kubefix.toml, leaves out every file that could hold a manifest"
+    if skipped:
+        return "every file that could hold a manifest was skipped. Name a file or folder to read it anyway"
+    return "the paths hold no file, or only prose and lock files"
+
+
 def summary_lines(summary: Summary, mode: Mode) -> Iterator[str]:
     skipped = (count(number, kind.replace("_", " ").removesuffix("s")) for kind, number in summary.skipped.items())
     passed_over = f" Skipped {', '.join(skipped)}." if summary.skipped else ""
     yield f"Target: {printable(summary.target)}. Read {count(summary.files, 'file')}.{passed_over}"
+    if not summary.files:
+        yield f"Nothing was checked: {_why_none(summary.skipped)}."
     fixed = f"{summary.fixed} {'fixed' if mode is Mode.WRITE else 'fixable'}"
     if summary.set_aside:
         fixed += f" and {summary.set_aside} {'set aside' if mode is Mode.WRITE else 'to set aside'}"

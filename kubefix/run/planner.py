@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from operator import attrgetter
 
 from kubefix.catalog.local import LocalCrds
@@ -13,6 +14,7 @@ from kubefix.plan.consumers import Consumers
 from kubefix.plan.model import Host, Plan, Proposal, Unit, unreadable
 from kubefix.run.add_ons import counted_by_add_on
 from kubefix.run.engines import by_config
+from kubefix.run.review import Review
 from kubefix.run.workers import Batch
 from kubefix.settings import FailOn
 from kubefix.workspace.commit import commit
@@ -23,12 +25,14 @@ Progress = Callable[[int, int], None]  # units done, units in all
 _PLACE = attrgetter("path", "line", "column")
 
 
-def make_plan(engine: Engine, workspace: Workspace, progress: Progress | None = None) -> Plan:
+def make_plan(
+    engine: Engine, workspace: Workspace, progress: Progress | None = None, review: Review | None = None
+) -> Plan:
     """`engine` serves the files of its own `.kubefix.toml`, and lends its flags and its cluster to the others."""
     parts = list(by_config(engine, workspace))
     files = [path for _, found in parts for path in found.files]
     local = LocalCrds(workspace.covering(Found(workspace.found.paths, files, {*workspace.found.paths})))
-    plans = [_plan_part(own.reading(local), workspace.covering(found), progress) for own, found in parts]
+    plans = [_plan_part(own.reading(local), workspace.covering(found), progress, review) for own, found in parts]
     return Plan(
         target="; ".join(dict.fromkeys(plan.target for plan in plans)),
         files=sum(plan.files for plan in plans),
@@ -59,11 +63,14 @@ def find_units(workspace: Workspace, hosts: Iterable[Host]) -> list[Unit]:
     return units
 
 
-def _plan_part(engine: Engine, workspace: Workspace, progress: Progress | None) -> Plan:
+def _plan_part(engine: Engine, workspace: Workspace, progress: Progress | None, review: Review | None) -> Plan:
     units = find_units(workspace, HOSTS)
     batch = Batch(engine, workspace, Consumers(workspace, (host.loads for host in HOSTS if host.loads)), units)
     proposals = [unreadable(folder, cause) for folder, cause in workspace.found.closed]
-    for done, (unit, proposal) in enumerate(zip(units, batch.all_decided(), strict=True), start=1):
+    decided = list(batch.all_decided()) if review else batch.all_decided()  # no worker outlasts the first question
+    for done, (unit, proposal) in enumerate(zip(units, decided, strict=True), start=1):
+        if review:
+            proposal = review.settle(proposal, partial(batch.decided, unit))
         if not workspace.new_files.reserve(proposal.changes):  # an earlier unit, in another process, took a name
             proposal = batch.decided(unit)
             workspace.new_files.reserve(proposal.changes)

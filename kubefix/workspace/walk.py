@@ -30,6 +30,7 @@ class Skipped(StrEnum):
     FILTERED = "filtered_files"
     VENDORED = "vendored_folders"
     IGNORED = "ignored_paths"
+    EXCLUDED = "excluded_paths"
 
 
 @dataclass
@@ -78,7 +79,9 @@ def find_files(paths: Iterable[Path], exclude: tuple[str, ...], exclude_from: Pa
             raise UsageError(f"{path}: not a regular file. To read a pipe, pass - and use standard input.")
         elif path.is_symlink() and not real.is_relative_to(_tree_of(path)):
             found.closed.append((path, "it is a link that leads out of the tree"))
-        elif not matches(excluded, str(real)):
+        elif matches(excluded, str(real)):
+            found.skipped.append((path, Skipped.EXCLUDED))
+        else:
             found.named.add(path)
             files = [(path, str(real))]
             found.leftovers.update(real.with_name(name) for name in scratch(real.parent) if belongs_to(name, real))
@@ -141,6 +144,7 @@ class _Walk:
                 self.found.leftovers.add(Path(name))
             elif entry.name in _VERSION_CONTROL or matches(rules.excluded, name + "/" * is_folder):
                 self._visited.add(name)
+                self.found.skipped += [] if entry.name in _VERSION_CONTROL else [(path, Skipped.EXCLUDED)]
             elif is_folder and (entry.name in _DEPENDENCIES or (entry.name == "vendor" and names & _PACKAGE_FILES)):
                 self._visited.add(name)
                 self.found.skipped.append((path, Skipped.VENDORED))
