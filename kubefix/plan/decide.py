@@ -33,7 +33,8 @@ def decide(engine: Engine, workspace: Workspace, consumers: Consumers, unit: Uni
         proposal.understood |= understood
     held = [finding for finding in held if finding.rule not in engine.settings.ignore]
     proposal.findings[:0] = held
-    proposal.findings += passed_over(engine, workspace, proposal, searched)
+    if workspace.changes is None:  # a follow-up's files have been searched
+        proposal.findings += passed_over(engine, workspace, proposal, searched)
     return proposal
 
 

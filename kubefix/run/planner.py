@@ -9,11 +9,12 @@ from operator import attrgetter
 from kubefix.catalog.local import LocalCrds
 from kubefix.engine.engine import Engine
 from kubefix.findings import Finding, Severity
-from kubefix.hosts import HOSTS
+from kubefix.hosts import FOLLOW_UPS, HOSTS
 from kubefix.plan.consumers import Consumers
 from kubefix.plan.model import Host, Plan, Proposal, Unit, unreadable
 from kubefix.run.add_ons import counted_by_add_on
 from kubefix.run.engines import by_config
+from kubefix.run.follow_ups import joined
 from kubefix.run.review import Review
 from kubefix.run.workers import Batch
 from kubefix.settings import FailOn
@@ -67,17 +68,26 @@ def _plan_part(engine: Engine, workspace: Workspace, progress: Progress | None, 
     units = find_units(workspace, HOSTS)
     batch = Batch(engine, workspace, Consumers(workspace, (host.loads for host in HOSTS if host.loads)), units)
     proposals = [unreadable(folder, cause) for folder, cause in workspace.found.closed]
-    decided = list(batch.all_decided()) if review else batch.all_decided()  # no worker outlasts the first question
-    for done, (unit, proposal) in enumerate(zip(units, decided, strict=True), start=1):
-        if review:
-            proposal = review.settle(proposal, partial(batch.decided, unit))
-        if not workspace.new_files.reserve(proposal.changes):  # an earlier unit, in another process, took a name
-            proposal = batch.decided(unit)
-            workspace.new_files.reserve(proposal.changes)
+    for done, proposal in enumerate(_settled(batch, review), start=1):
         proposals.append(proposal)
         if progress:
             progress(done, len(units))
+    for host in FOLLOW_UPS:
+        planned = workspace.after([change for proposal in proposals for change in proposal.changes])
+        batch = Batch(engine, planned, Consumers(planned, ()), find_units(planned, [host]))
+        proposals = joined(proposals, later) if (later := list(_settled(batch, review))) else proposals
     return _plan(engine, proposals, sum(len(unit.files) for unit in units))
+
+
+def _settled(batch: Batch, review: Review | None) -> Iterator[Proposal]:
+    decided = list(batch.all_decided()) if review else batch.all_decided()  # no worker outlasts the first question
+    for unit, proposal in zip(batch.units, decided, strict=True):
+        if review:
+            proposal = review.settle(proposal, partial(batch.decided, unit))
+        if not batch.workspace.new_files.reserve(proposal.changes):  # a unit in another process took a name
+            proposal = batch.decided(unit)
+            batch.workspace.new_files.reserve(proposal.changes)
+        yield proposal
 
 
 def _plan(engine: Engine, proposals: list[Proposal], files: int) -> Plan:

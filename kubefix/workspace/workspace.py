@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterable
 from contextlib import suppress
 from copy import copy
+from dataclasses import replace
 from io import BytesIO, FileIO
 from pathlib import Path
 from typing import Self
@@ -15,7 +16,7 @@ from kubefix.settings import Settings
 from kubefix.syntax.encoding import decode
 from kubefix.workspace.ignores import git_root
 from kubefix.workspace.new_files import NewFiles
-from kubefix.workspace.source import MAX_FILE_BYTES, TOO_LARGE, Source, Unreadable
+from kubefix.workspace.source import MAX_FILE_BYTES, TOO_LARGE, Change, Source, Unreadable
 from kubefix.workspace.walk import Found, find_files
 
 _HEAD_BYTES = 8000  # in which git, too, looks for the NUL of a binary file
@@ -27,6 +28,8 @@ class Workspace:
     def __init__(self, paths: Iterable[Path] = ()) -> None:
         self.found = Found(list(paths))
         self.new_files = NewFiles()
+        self.changes: list[Change] | None = None  # that it shows as made, for a follow-up
+        self._planned: dict[str, bytes | None] = {}
         self._walks: dict[Path, list[Path]] = {}
         self._kept: dict[Path, Source | None] = {}
 
@@ -34,6 +37,16 @@ class Workspace:
         """The same workspace, for one part of the run."""
         other = copy(self)
         other.found = found
+        return other
+
+    def after(self, changes: list[Change]) -> Self:
+        """The same workspace as it will be once the changes are written."""
+        gone = {change.path for change in changes if change.after is None}
+        files = [path for path in self.found.files if path not in gone] if gone else self.found.files
+        other = self.covering(replace(self.found, files=files + [each.path for each in changes if each.before is None]))
+        other.changes, other._planned = changes, {}
+        for change in changes:
+            other._planned[str(change.path)] = other._planned[os.path.realpath(change.path)] = change.after
         return other
 
     def trial(self, files: Iterable[Path] = ()) -> Self:
@@ -51,6 +64,8 @@ class Workspace:
 
     def read(self, path: Path) -> Source:
         """Raises `Unreadable`."""
+        if self._planned and str(path) in self._planned:
+            return Source(path, self._planned[str(path)] or b"")
         source = self._kept.get(path) or self._read(path)
         if path in self._kept:
             self._kept[path] = source
@@ -86,6 +101,8 @@ class Workspace:
             return ""
 
     def is_file(self, path: Path) -> bool:
+        if self._planned and str(path) in self._planned:
+            return self._planned[str(path)] is not None
         return os.path.isfile(path)  # noqa: PTH113 - Path raises for a closed folder or a name that is too long
 
     def is_folder(self, path: Path) -> bool:
