@@ -91,11 +91,21 @@ class Chart:
         return texts
 
     @cached_property
+    def template_files(self) -> list[Path]:
+        """Those of its subcharts, and then its own."""
+        files = self._files("charts") + self._files("templates")
+        return [path for path in files if "templates" in path.relative_to(self.folder).parts]
+
+    @property
+    def outermost(self) -> Chart:
+        return self._parent.outermost if self._parent else self
+
+    @cached_property
     def definitions(self) -> dict[str, tuple[Template, Block]]:
         """Named templates are shared by a chart, its subcharts and its parent. The chart's own come last, and win."""
         definitions = dict(self._parent.definitions) if self._parent else {}
-        for path in self._files("charts") + self._files("templates"):
-            if "templates" in path.relative_to(self.folder).parts and "define" in self.text(path):
+        for path in self.template_files:
+            if "define" in self.text(path):
                 with suppress(ParseError):
                     template = self.template(path)
                     definitions |= {name: (template, block) for name, block in template.definitions.items()}

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from kubefix.engine.engine import Engine
 from kubefix.findings import CHART, Remark, Safety
+from kubefix.hosts.helm.callers import check_callers
 from kubefix.hosts.helm.chart import Chart
 from kubefix.hosts.helm.extra_objects import plan_values
 from kubefix.hosts.helm.helpers import new_texts
@@ -66,8 +67,8 @@ def _edit(before: Rendering, sources: dict[Path, Source], templates: set[Path]) 
     """Edits the templates, and then what must follow them. Each step reads the chart as the last one left it."""
     engine, chart, proposal = before.engine, before.chart, Proposal()
     plans = {ref: before.plan(ref) for ref in before.refs}
-    for plan in (plan for ref, plan in plans.items() if ref.definition):
-        plan.withhold("It stands in a named template.")  # a caller may merge other fields into it
+    for ref in (ref for ref in plans if ref.definition):
+        check_callers(chart, ref.definition, plans[ref])
     overrides = Overrides(before, sources, templates)
     overrides.mark_unsafe()
     texts = new_texts(before, sources, overrides.can_follow)

@@ -70,8 +70,10 @@ def plan_manifest(engine: Engine, source: Source, workspace: Workspace) -> Propo
         return Proposal()
     dialect = dialect_of(source.text)
     try:
-        # These may be valid YAML, but their comments are code.
-        if dialect is not Dialect.YTT and not (dialect is Dialect.PLACEHOLDERS and _HASHED_LINE.search(source.text)):
+        # These may be valid YAML, but what it takes for comments or text is code.
+        is_erb = dialect is Dialect.ERB and source.path.suffix == ".erb" and re.search("<%[^=]", source.text)
+        is_hashed = dialect is Dialect.PLACEHOLDERS and _HASHED_LINE.search(source.text)
+        if dialect is not Dialect.YTT and not is_erb and not is_hashed:
             return finish(engine, source, rewrite_documents(engine, source), workspace)
     except ParseError as error:
         if dialect is None:

@@ -14,6 +14,7 @@ class Dialect(Enum):
     JINJA = auto()
     TERRAFORM = auto()
     YTT = auto()
+    ERB = auto()
     PLACEHOLDERS = auto()  # of any tool that only substitutes
 
 
@@ -39,6 +40,8 @@ _GO_WORD = re.compile(r"(else\s+if|else\s+with|else|if|with|range|define|block|e
 _GO_SILENT = re.compile(r"/\*|\$\w*\s*:?=|(fail|break|continue)\b|$")
 _JINJA_OPENING = re.compile(r"\{[{%#]")
 _TERRAFORM = re.compile(r"(?<![$%])([$%])\{~?((?:[^{}\n]|\{[^{}\n]*+\})*+)\}")
+_ERB = re.compile(r"(?s)<%(?!%)([=#]?)-?(.*?)-?%>")
+_ERB_LOOP = re.compile(r"(?:\bdo|\{)\s*(?:\|[^|]*\|)?\Z")
 _YTT = re.compile(r"#@ +([^\r\n]*[^\s])")
 # Alone on its line, a placeholder stands for any number of fields or items.
 _PLACEHOLDER_LINE = rf"(?m)^ *(?!##?\w)({TOKEN}|\$[A-Za-z_]\w*)[ \t]*\r?$"
@@ -57,6 +60,12 @@ _JINJA_WORDS = {
     "include": (Does.OUTPUT, ""),
     **dict.fromkeys(("endif", "endfor", "endmacro"), (Does.CLOSE, "")),
 }
+_RUBY_WORDS = {
+    **_PYTHON_WORDS,
+    "case": (Does.OPEN, "if"),  # with nothing before its first `when`
+    **dict.fromkeys(("elsif", "when"), (Does.BRANCH, "if")),
+    **dict.fromkeys(("end", "}"), (Does.CLOSE, "")),
+}
 _YTT_WORDS = {**_PYTHON_WORDS, "def": (Does.OPEN, "define"), "end": (Does.CLOSE, "")}
 
 
@@ -68,6 +77,8 @@ def dialect_of(text: str) -> Dialect | None:
         return Dialect.JINJA
     if "%{" in text and re.search(r"%\{~?\s*(if|for)\b", text):
         return Dialect.TERRAFORM
+    if "%>" in text and "<%" in text and not re.search(r"\{\{-? *end\b", text):
+        return Dialect.ERB
     if "{{" in text:
         return Dialect.GO
     return Dialect.PLACEHOLDERS if _SIGN_ALONE.search(text) and re.search(_PLACEHOLDER_LINE, text) else None
@@ -76,7 +87,8 @@ def dialect_of(text: str) -> Dialect | None:
 def scan(text: str, dialect: Dialect) -> Iterator[Action]:
     if dialect is Dialect.PLACEHOLDERS:
         return (Action(*line.span(1), Does.OUTPUT, code=line[1]) for line in re.finditer(_PLACEHOLDER_LINE, text))
-    return {Dialect.GO: _go, Dialect.JINJA: _jinja, Dialect.TERRAFORM: _terraform, Dialect.YTT: _ytt}[dialect](text)
+    scanners = {Dialect.JINJA: _jinja, Dialect.TERRAFORM: _terraform, Dialect.YTT: _ytt, Dialect.ERB: _erb}
+    return scanners.get(dialect, _go)(text)
 
 
 def _go(text: str) -> Iterator[Action]:
@@ -131,6 +143,17 @@ def _ytt(text: str) -> Iterator[Action]:
             yield Action(match.start(), match.end(), Does.OUTPUT, code=match[1])
         elif not before and "/end" not in match[1].split()[0]:  # `if/end` travels with its field, as a comment
             yield _statement(match.start(), match.end(), match[1].removesuffix(":"), _YTT_WORDS)
+
+
+def _erb(text: str) -> Iterator[Action]:
+    for match in _ERB.finditer(text, 0, text.rfind("%>") + 2):
+        code = match[2].strip()
+        if match[1]:
+            yield Action(*match.span(), Does.OUTPUT if match[1] == "=" else Does.NOTHING, code=code)
+        elif _ERB_LOOP.search(code):
+            yield Action(*match.span(), Does.OPEN, "range", code)
+        else:
+            yield _statement(*match.span(), re.sub(r"^unless\b", "if not", code), _RUBY_WORDS)
 
 
 def _statement(start: int, end: int, code: str, words: dict[str, tuple[Does, str]]) -> Action:

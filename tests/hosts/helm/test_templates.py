@@ -160,14 +160,6 @@ def test_a_new_body_for_a_computed_kind_is_unsafe(tmp_path):
     assert classes == ["safe", "unsafe"]
 
 
-def test_an_object_in_a_named_template_is_reported(tmp_path):
-    helper = '{{- define "shop.role" }}\napiVersion: rbac.authorization.k8s.io/v1beta1\n' + ROLE + "{{- end }}\n"
-
-    (finding,) = check(tmp_path, {"templates/_role.tpl": helper})
-
-    assert (finding["path"], finding["line"], finding["class"]) == ("templates/_role.tpl", 2, "manual")
-
-
 def test_a_label_that_is_random_gets_no_selector(tmp_path):
     pod = "spec:\n  template:\n    metadata:\n      labels:\n        roll: {{ randAlpha 5 }}\n"
 

@@ -1,0 +1,7 @@
+%{ for name in names ~}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: ${name}
+%{ endfor ~}
