@@ -26,10 +26,10 @@ def hits(result):
 @pytest.mark.parametrize(
     ("name", "text", "line"),
     [
-        *((f"cron.{suffix}", CRON, 1) for suffix in ("tpl", "tmpl", "template", "yaml.dist", "yaml.erb")),
+        *((f"cron.{suffix}", CRON, 1) for suffix in ("yaml.orig", "golden")),
         ("cron.yaml", CRON.replace("apiVersion", "apiversion"), 1),
         ("if.cfg", f"kind: CronJob\n%if old\n{OLD}\n%else\napiVersion: batch/v1\n%endif\n", 3),
-        ("crlf.tpl", ("\n" + CRON).replace("\n", "\r\n").encode(), 2),
+        ("crlf.bak", ("\n" + CRON).replace("\n", "\r\n").encode(), 2),
         ("wide.ps1", f'$m = @"\r\n{CRON}"@'.encode("utf-16"), 2),
         ("latin.sh", f"# caf\xe9\ncat <<EOF\n{CRON}EOF\n".encode("latin-1"), 3),
         ("deploy", f"rm -r /tmp/*\nkubectl apply -f - <<EOF\n{CRON}EOF\n", 3),
@@ -117,7 +117,7 @@ def test_a_generators_files_are_data(tmp_path):
 
 def test_the_successor_goes_by_the_kind(tmp_path):
     text = "---\n".join(f"kind: {kind}\napiVersion: extensions/v1beta1\n" for kind in ("Ingress", "Deployment", "$K"))
-    ingress, deployment, unknown = (f["next_step"] for f in check(tmp_path, {"a.tpl": text}).findings)
+    ingress, deployment, unknown = (f["next_step"] for f in check(tmp_path, {"a.bak": text}).findings)
     assert ingress.startswith("Change it to networking.k8s.io/v1 by hand.")
     assert deployment.startswith("Change it to apps/v1 by hand.")
     assert "apps/v1 or networking.k8s.io/v1" in unknown
@@ -158,9 +158,9 @@ def test_only_what_the_host_passed_over_is_added(tmp_path, command):
     ("name", "text"),
     [
         ("a.tpl", "# kubefix: ignore\n" + CRON),
-        ("a.tpl", CRON + "{{/* kubefix: ignore=api-in-text */}}\n"),
+        ("a.bak", CRON + "{{/* kubefix: ignore=api-in-text */}}\n"),
         ("a.tpl", "{# kubefix: target=1.20 #}\n" + CRON),
-        ("a.dist", "# kubefix: target=1.24\napiVersion: policy/v1beta1\nkind: PodSecurityPolicy\n"),
+        ("a.bak", "# kubefix: target=1.24\napiVersion: policy/v1beta1\nkind: PodSecurityPolicy\n"),
         ("a.erb", "<%# kubefix: ignore %>\n" + CRON),
         ("a.yaml", "# kubefix: ignore\n---\n" + RELEASE + indented(CRON, 4)),
         ("a.sh", f"# kubefix: target=1.20 for the old cluster\ncat <<EOF\n{CRON}EOF\n"),
@@ -177,12 +177,12 @@ def test_a_comment_excuses(tmp_path, name, text):
 
 def test_a_comment_excuses_nothing_else(tmp_path):
     script = f"# kubefix: ignore\ncat <<EOF\n{CRON}EOF\ncat <<EOF\n{CRON}EOF\n"
-    files = {"a.sh": script, "b.tpl": f"# kubefix: ignore\n{CRON}---\n{CRON}"}
+    files = {"a.sh": script, "b.bak": f"# kubefix: ignore\n{CRON}---\n{CRON}"}
     assert hits(check(tmp_path, files)) == [(9, "CronJob"), (7, "CronJob")]
 
 
 def test_the_rule_can_be_ignored(tmp_path):
-    assert check(tmp_path, {"a.tpl": CRON}, "--ignore=api-in-text").code == 0
+    assert check(tmp_path, {"a.bak": CRON}, "--ignore=api-in-text").code == 0
 
 
 @pytest.mark.parametrize("form", ["text", "json", "sarif", "markdown", "github", "gitlab"])
