@@ -16,7 +16,7 @@ Flags = dict[str, Any]  # the options that were given, by their field of `Settin
 # A type in a list stands for one value of it, or many.
 KEYS: dict[str, Any] = {
     "target": [str],
-    "current": str,
+    "current": [str],
     "kinds": [Path],
     "unsafe": bool,
     "unsafe-rule": [str],

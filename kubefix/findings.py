@@ -79,6 +79,8 @@ UNREADABLE = "unreadable"
 EXCUSED = "excused"
 UNSERVED = "api-not-served"
 TYPO = "api-typo"
+CRD_VERSION = "crd-version"
+SOURCE = "unused-source"
 TYPED_RESOURCE = "terraform-typed-resource"
 CRD_ORDER = "terraform-crd-order"
 TYPED_CLASS = "typed-class"
@@ -92,6 +94,8 @@ OWN_RULES = {
     EXCUSED: "A `# kubefix:` comment excuses a document.",
     UNSERVED: "The target does not serve an API, and no rule converts it.",
     TYPO: "A group, version or kind is mistyped.",
+    CRD_VERSION: "A CRD has deprecated a version or stopped serving it, and no pack has a rule for that.",
+    SOURCE: "A CRD or a pinned version is malformed or hidden, so it does not tell what the cluster runs.",
     TYPED_RESOURCE: "A typed Terraform resource is bound to a removed API.",
     CRD_ORDER: "A kubernetes_manifest is planned before the CRD that it needs is installed.",
     TYPED_CLASS: "A generated class in TypeScript or Python stands for a removed API.",

@@ -32,7 +32,7 @@ class Format(StrEnum):
 @dataclass(frozen=True)
 class Settings:
     target: tuple[str, ...] = ()
-    current: str | None = None
+    current: tuple[str, ...] = ()
     kinds: tuple[Path, ...] = ()
     cluster: bool = False
     context: str | None = None

@@ -9,12 +9,13 @@ import yaml
 from tests.support.run import kubefix
 
 _UNKNOWN_FIELD = re.compile(r'unknown field "([^"]*)"')
+_NO_BODY = {"apiVersion", "metadata", "status"}
 _VERSION = re.compile(r"v(\d+)(?:(alpha|beta)(\d+))?")
 
 
-def read_crds(folder):
+def read_crds(folder, pattern="*"):
     """Every definition in a folder, as apiextensions.k8s.io/v1."""
-    for path in sorted(path for path in folder.rglob("*") if path.suffix in (".yaml", ".yml", ".json")):
+    for path in sorted(path for path in folder.rglob(pattern) if path.suffix in (".yaml", ".yml", ".json")):
         # Definitions taken from a chart have actions in their labels.
         text = re.sub(r"(?m)^\s*\{\{.*\}\}\s*$", "", path.read_text("utf-8"))
         for crd in yaml.load_all(text, yaml.CSafeLoader):
@@ -58,6 +59,13 @@ class CrdServer:
         if releases:
             return {("apiVersion", "is not served")} if newest_only else None
         return self._create(manifest)
+
+    def stored(self, crd, version, manifest):
+        """The body that the server keeps under one version's schema. None if strict validation refuses it."""
+        manifest = {**manifest, "apiVersion": self._install(crd, version)}
+        path = self.server.path_of(manifest["apiVersion"], manifest["kind"])
+        status, reply = self.server.request("POST", f"{path}?dryRun=All&fieldValidation=Strict", manifest)
+        return {key: reply[key] for key in reply.keys() - _NO_BODY} if status == 201 else None
 
     def _install(self, crd, version):
         key = id(crd), version["name"]

@@ -8,6 +8,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from kubefix.catalog.apis import KUBERNETES, LATEST, Api, Release, group_of, parse_release, version_of
+from kubefix.catalog.crds import Definition
+from kubefix.catalog.installed.installation import Installation, Running
 from kubefix.catalog.known import Nature, has_nature, known_groups, known_kinds
 from kubefix.catalog.listing import Extent, Listing
 from kubefix.errors import UsageError, did_you_mean
@@ -28,6 +30,8 @@ class Catalog:
     current: Release | None = None
     listings: tuple[Listing, ...] = ()  # from the cluster and from --kinds
     is_target_given: bool = False  # then it, and no listing, decides the built-in APIs
+    stated_today: dict[str, Release] = field(default_factory=dict)  # by add-on, from --current
+    installation: Installation = field(default_factory=Installation)
 
     @property
     def target(self) -> Release:
@@ -36,6 +40,37 @@ class Catalog:
     @cached_property
     def built_in_groups(self) -> frozenset[str]:
         return frozenset(group_of(api.api_version) for api in self.apis.values() if api.project == KUBERNETES)
+
+    def found(self, project: str) -> Running | None:
+        """The release of an add-on that the repository gives, unless `--current` or a cluster says more."""
+        if project == KUBERNETES or project in self.stated_today or self._lists_all_versions:
+            return None
+        return self.installation.read().releases.get(project)
+
+    def today(self, project: str) -> Release | None:
+        """The release that runs, as far as the options and the repository tell. It is never past the target."""
+        if project == KUBERNETES:
+            return self.current
+        found = self.found(project)
+        release = None if self._lists_all_versions else found.release if found else self.stated_today.get(project)
+        return release and min(release, self.targets.get(project, LATEST))
+
+    def target_of(self, project: str) -> Release | None:
+        return self.targets.get(project) or self.today(project)
+
+    @cached_property
+    def _lists_all_versions(self) -> bool:
+        return any(each.has_all_versions and each.extent is not Extent.SOME for each in self.listings)
+
+    def definitions(self, group: str, kind: str) -> list[list[Definition]]:
+        """A kind's CRDs by their source, the most telling first: the cluster, `--kinds`, and the repository."""
+        if "." not in group or group in self.built_in_groups or has_nature(Nature.TOOL, group, kind):
+            return []
+        listed = (
+            [crd for each in self.listings if each.is_live == is_live for crd in each.definitions(group, kind)]
+            for is_live in (True, False)
+        )
+        return list(filter(None, (*listed, self.installation.read().crds.get((group, kind)))))
 
     def api(self, api_version: str, kind: str) -> Api | None:
         return self.apis.get((api_version, kind))
@@ -54,18 +89,20 @@ class Catalog:
                 return listed
             if api and api.project != KUBERNETES and (listing := self._implying(api)):
                 return Answer(True, listing)
-        if api is None or api.project not in self.targets:
-            return Answer()
-        return Answer(api.is_served(self.targets[api.project]))
+        target = api and self.target_of(api.project)
+        return Answer(api.is_served(target)) if api and target else Answer()
 
     def lists_kind(self, group: str, kind: str) -> Answer:
         """Whether the cluster has a kind in any version."""
         return _combined(Answer(each.has_kind(group, kind, self._needs(group, kind)), each) for each in self.listings)
 
     def serves_today(self, api_version: str, kind: str) -> bool:
-        """False only for a built-in API that `--current` lacks."""
+        """False only for an API that the release which runs today lacks, and that no cluster lists."""
         api = self.api(api_version, kind)
-        return api is None or api.project != KUBERNETES or self.current is None or api.is_served(self.current)
+        if api is None or (api.project != KUBERNETES and self.answer(api_version, kind).listing):
+            return True
+        today = self.today(api.project)
+        return today is None or api.is_served(today)
 
     def first_release(self, api_version: str, kind: str) -> str:
         """The oldest Kubernetes that serves a built-in API. Empty for an add-on's, and for one that all have."""
@@ -126,41 +163,52 @@ def _combined(answers: Iterable[Answer]) -> Answer:
 
 
 def build_catalog(
-    apis: Iterable[Api], newest: Release, targets: Iterable[str], current: str | None, listings: Iterable[Listing] = ()
+    apis: Iterable[Api],
+    newest: Release,
+    targets: Iterable[str],
+    current: Iterable[str],
+    listings: Iterable[Listing] = (),
 ) -> Catalog:
     """A catalog for the values of `--target` and `--current`, both of which default to the cluster's release."""
-    listings = tuple(listings)
+    listings, targets = tuple(listings), tuple(targets)
     running = [listing.release for listing in listings if listing.release]
     table = {(api.api_version, api.kind): api for api in apis}
-    projects = {api.project for api in table.values()}
-    furthest = max(api.removed or newest for api in table.values() if api.project == KUBERNETES)
-    chosen: dict[str, Release] = {}
-    everything: dict[str, Release] = {}
-    for target in targets:
-        project, _, version = target.rpartition("=")
-        project = project.strip().lower() or KUBERNETES
-        if target == "latest":
-            everything = {**dict.fromkeys(projects, LATEST), KUBERNETES: newest}
-        elif project == KUBERNETES:
-            chosen[project] = _kubernetes_release("--target", version, newest, furthest)
+    everything = {api.project: LATEST for api in table.values()} | {KUBERNETES: newest} if "latest" in targets else {}
+    given = everything | _by_project("--target", (each for each in targets if each != "latest"), table, newest)
+    stated = _by_project("--current", current, table, newest)
+    goals = {KUBERNETES: max(running, default=newest)} | given
+    for project, release in stated.items():
+        if release > goals.get(project, LATEST):
+            name = f"{project}=" * (project != KUBERNETES)
+            raise UsageError(
+                f"--current {name}{release} is newer than the target, {goals[project]}. kubefix never downgrades."
+            )
+    today = stated.pop(KUBERNETES, None) or (min(*running, goals[KUBERNETES]) if running else None)
+    return Catalog(table, newest, goals, today, listings, KUBERNETES in given, stated)
+
+
+def _by_project(
+    option: str, values: Iterable[str], table: dict[tuple[str, str], Api], newest: Release
+) -> dict[str, Release]:
+    chosen = {}
+    for value in values:
+        project, _, version = value.rpartition("=")
+        project, projects = project.strip().lower() or KUBERNETES, {api.project for api in table.values()}
+        if project == KUBERNETES:
+            furthest = max(api.removed or newest for api in table.values() if api.project == KUBERNETES)
+            chosen[project] = _kubernetes_release(option, version, newest, furthest)
         elif project not in projects:
-            raise UsageError(f"--target {target}: no rule pack is named {project!r}.{did_you_mean(project, projects)}")
+            raise UsageError(f"{option} {value}: no rule pack is named {project!r}.{did_you_mean(project, projects)}")
         elif release := parse_release(version):
             chosen[project] = release
         else:
-            raise UsageError(f"--target {target}: {version!r} is not a release such as 2.10, or latest.")
-    today = _kubernetes_release("--current", current, newest, furthest) if current else None
-    given = everything | chosen
-    release = given.get(KUBERNETES) or max(running, default=newest)
-    if today and today > release:
-        raise UsageError(f"--current {today} is newer than the target, {release}. kubefix never downgrades.")
-    today = today or (min(*running, release) if running else None)
-    return Catalog(table, newest, {KUBERNETES: release} | given, today, listings, KUBERNETES in given)
+            raise UsageError(f"{option} {value}: {version!r} is not a release such as 2.10, or latest.")
+    return chosen
 
 
 def _kubernetes_release(option: str, text: str, newest: Release, furthest: Release) -> Release:
     release = newest if text == "latest" else parse_release(text)
     if release is None or not OLDEST <= release <= furthest:
-        add_on = " For an add-on, write NAME=VERSION." if option == "--target" else ""
-        raise UsageError(f"{option} {text}: give a Kubernetes release from {OLDEST} to {newest}.{add_on}")
+        add_on = "For an add-on, write NAME=VERSION."
+        raise UsageError(f"{option} {text}: give a Kubernetes release from {OLDEST} to {newest}. {add_on}")
     return release

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property
 
 from kubefix.catalog.apis import KUBERNETES, Release, group_of, join_api_version, parse_release, version_of
+from kubefix.catalog.crds import Definition, UnusedSource
 
 LIVE = "the cluster"
 
@@ -53,6 +54,9 @@ class Listing:
     api_versions: frozenset[str] = frozenset()  # from a source that names no kinds
     failed: frozenset[str] = frozenset()  # the apiVersions whose discovery failed
     server_version: str = ""
+    crds: tuple[Definition, ...] = ()
+    read_crds: Callable[[Resource], list[Definition]] | None = field(default=None, compare=False)  # from a cluster
+    faults: tuple[UnusedSource, ...] = ()
 
     @property
     def is_live(self) -> bool:
@@ -80,6 +84,11 @@ class Listing:
 
     def find(self, group: str, kind: str) -> Resource | None:
         return next((resource for resource in self._by_group.get(group, ()) if resource.is_named(kind)), None)
+
+    def definitions(self, group: str, kind: str) -> list[Definition]:
+        if self.read_crds and (resource := self.find(group, kind)):
+            return self.read_crds(resource)
+        return [crd for crd in self.crds if (crd.group, crd.kind) == (group, kind)]
 
     def has_kind(self, group: str, kind: str, needs: Extent) -> bool | None:
         """Whether any version is served. `needs` is the least extent of a source that would list it."""

@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cached_property
 
-from kubefix.catalog.crds import CRD, defined_resource, definitions
+from kubefix.catalog.crds import CRD, Malformed, definitions, names_in, read_definition
+from kubefix.catalog.installed.documents import Excerpt, excerpts
+from kubefix.catalog.installed.installation import Installation
 from kubefix.catalog.listing import Resource
 from kubefix.syntax.document import ParseError
 from kubefix.syntax.yaml.document import YamlDocument, document_spans
@@ -19,17 +20,14 @@ _SUFFIXES = {".yaml", ".yml", ".json", ".tpl", ".tf", ".tofu", ".py", ".ts", ".t
 _DEFINES = ("ResourceDefinition", "APIService")  # Crossplane's CompositeResourceDefinition too
 _KIND = re.compile(r"""kind["']?[ \t]*:\s*["']?(\w+)""")
 _GROUP = re.compile(r"""group["']?\s*[:=]\s*["']?([a-z0-9-]+(?:\.[a-z0-9-]+)+)""")
-_TEMPLATE_LINE = re.compile(r"^[ \t]*\{\{.*\}\}[ \t\r]*$", re.MULTILINE)
-_TEMPLATE_ACTION = re.compile(r"\{\{[^{}\n]*\}\}")
 
 
-@dataclass
-class _Document:
+def _defines(text: str) -> bool:
+    return any(word in text for word in _DEFINES)
+
+
+class _Document(Excerpt):
     """One that may define an API."""
-
-    file: str
-    line: int
-    text: str
 
     @cached_property
     def groups(self) -> frozenset[str]:
@@ -41,18 +39,19 @@ class _Document:
 
     @cached_property
     def resources(self) -> list[Resource]:
-        # A chart's CRD has its names in plain text, between a few actions.
-        text = _TEMPLATE_ACTION.sub("_", _TEMPLATE_LINE.sub("", self.text))
-        try:
-            crds = list(definitions(YamlDocument(text).root)) if CRD in text else []
-        except ParseError:
-            return []
-        places = (f"{self.file}:{self.line + text.count(chr(10), 0, crd.start)}" for crd in crds)
-        return list(filter(None, map(defined_resource, crds, places)))
+        """Even a template or a faulty CRD shows that its names are real."""
+        resources = []
+        for node in definitions(self.root) if CRD in self.text else ():
+            served: frozenset[str] = frozenset()
+            with suppress(Malformed):
+                served = crd.served if (crd := read_definition(node, self.path)) else served
+            resources.append(Resource(*names_in(node), served, f"{self.path}:{self.line_of(node)}"))
+        return [resource for resource in resources if resource.group and resource.kind]
 
 
 class LocalCrds:
-    def __init__(self, workspace: Workspace | None = None) -> None:
+    def __init__(self, workspace: Workspace | None = None, installation: Installation | None = None) -> None:
+        self.installation = installation or Installation()
         self.workspace = workspace or Workspace()
         self._names: dict[str, set[str]] = {}
 
@@ -88,16 +87,8 @@ class LocalCrds:
 
     @cached_property
     def _documents(self) -> list[_Document]:
-        documents = []
-        for name, text in self.texts():
-            line = 1
-            if not any(word in text for word in _DEFINES):
-                continue
-            for start, end in document_spans(text):
-                if any(word in text[start:end] for word in _DEFINES):
-                    documents.append(_Document(name, line, text[start:end]))
-                line += text.count("\n", start, end)
-        return documents
+        found = (each for name, text in self.texts() if _defines(text) for each in excerpts(name, text, _defines))
+        return [_Document(each.path, each.line, each.text) for each in found]
 
     def texts(self) -> Iterator[tuple[str, str]]:
         """Each file of the run, with its name."""

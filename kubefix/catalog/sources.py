@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from kubefix.catalog.crds import CRD, defined_resource, definitions
-from kubefix.catalog.listing import Extent, Listing, merged
+from kubefix.catalog.crds import CRD, Definition, Malformed, UnusedSource, definitions, from_json, read_definition
+from kubefix.catalog.listing import Extent, Listing, Resource, merged
 from kubefix.catalog.pastes import read_paste
 from kubefix.catalog.snapshot import MARK, read_snapshot
 from kubefix.catalog.terminal import plain_lines
@@ -14,21 +14,20 @@ from kubefix.errors import UsageError
 from kubefix.syntax.document import ParseError
 from kubefix.syntax.encoding import decode
 from kubefix.syntax.yaml.document import read_yaml
-from kubefix.tree.nodes import Mapping, Node, Sequence, build, text_at
+from kubefix.tree.nodes import Mapping, Node, Sequence, text_at
 
 _JSON_START = re.compile(r'^[ \t]{0,8}(?=\{\s*"|\[\s*\{)', re.MULTILINE)
 _CRD_KIND = re.compile(rf"""\bkind["']?\s*:\s*["']?{CRD}""")
 _YAML_LINE = re.compile(r"""\s[\s!-~]|[#\-{}\]]|\[\s*(?:[{"\]]|$)|["']?[\w./-]+["']?:(?:\s|$)|\.\.\.$|\s*$""")
-_DEEPEST = 7  # a list's items, down to their versions' names; schemas lie deeper
 
 
 def read_kinds(path: Path) -> list[Listing]:
     """A folder stands for the CRD manifests in it."""
     if path.is_dir():
         files = (file for file in sorted(path.rglob("*")) if file.suffix in (".yaml", ".yml", ".json"))
-        found = (listing for file in files if file.is_file() for listing in _manifests(_text(file), str(file)))
-        resources = merged(resource for listing in found for resource in listing.resources)
-        listings = [Listing(path.as_posix(), Extent.SOME, resources, True)] if resources else []
+        found = [listing for file in files if file.is_file() for listing in _manifests(_text(file), file.as_posix())]
+        crds, faults = (crd for each in found for crd in each.crds), (fault for each in found for fault in each.faults)
+        listings = _of_crds(path.as_posix(), Extent.SOME, tuple(crds), tuple(faults))
     else:
         listings = read_listings(_text(path), path.as_posix())
     if not listings:
@@ -57,10 +56,23 @@ def _text(path: Path) -> str:
 def _manifests(text: str, origin: str) -> list[Listing]:
     if not _CRD_KIND.search(text):
         return []
-    roots = list(_roots(text, origin))
-    resources = merged(filter(None, (defined_resource(crd) for root in roots for crd in definitions(root))))
-    is_whole = any(map(_is_server_list, roots)) and not re.search(r"\bget crds? +[a-z]", text[:500])
-    return [Listing(origin, Extent.CRDS if is_whole else Extent.SOME, resources, True)] if resources else []
+    roots, crds, faults = list(_roots(text, origin)), [], []
+    for root, line in roots:
+        for node in definitions(root):
+            try:
+                crds.append(read_definition(node, origin, line))
+            except Malformed as error:
+                faults.append(error.fault(origin, line or 1))
+    is_whole = any(_is_server_list(root) for root, _ in roots) and not re.search(r"\bget crds? +[a-z]", text[:500])
+    extent = Extent.CRDS if is_whole and not faults else Extent.SOME
+    return _of_crds(origin, extent, tuple(filter(None, crds)), tuple(faults))
+
+
+def _of_crds(
+    origin: str, extent: Extent, crds: tuple[Definition, ...], faults: tuple[UnusedSource, ...]
+) -> list[Listing]:
+    resources = merged(Resource(crd.group, crd.kind, crd.plural, crd.served) for crd in crds)
+    return [Listing(origin, extent, resources, True, crds=crds, faults=faults)] if crds or faults else []
 
 
 def _is_server_list(root: Node) -> bool:
@@ -69,14 +81,18 @@ def _is_server_list(root: Node) -> bool:
     return isinstance(items, Sequence) and any(text_at(entry.value, "metadata", "uid") for entry in items.entries)
 
 
-def _roots(text: str, origin: str) -> Iterator[Node]:
+def _roots(text: str, origin: str) -> Iterator[tuple[Node, int]]:
+    """Each with its line, which is 0 in JSON."""
     if not re.search(r"^(?:apiVersion|kind):", text, re.MULTILINE) and _JSON_START.search(text):
-        yield from (build(_shallow(value, _DEEPEST)) for value in _json_values(text, origin))
+        yield from ((from_json(value), 0) for value in _json_values(text, origin))
         return
     # A prompt, or another command's output, ends a document.
     text = "\n".join(line if _YAML_LINE.match(line) else "---" for line in text.split("\n"))
+    line = 1
     try:
-        yield from (document.root for document in read_yaml(text))
+        for document in read_yaml(text):
+            yield document.root, line + document.text.count("\n", 0, document.root.start)
+            line += document.text.count("\n")
     except ParseError as error:
         raise UsageError(f"{origin}:{text.count(chr(10), 0, error.position) + 1}: {error}.") from None
 
@@ -90,11 +106,3 @@ def _json_values(text: str, origin: str) -> Iterator[object]:
         except (ValueError, RecursionError) as error:
             raise UsageError(f"{origin}: its JSON is cut off or broken: {error}.") from None
         yield value
-
-
-def _shallow(value: object, depth: int) -> object:
-    if isinstance(value, dict):
-        return {key: _shallow(item, depth - 1) for key, item in value.items()} if depth else {}
-    if isinstance(value, list):
-        return [_shallow(item, depth - 1) for item in value] if depth else []
-    return value

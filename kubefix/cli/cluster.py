@@ -78,10 +78,10 @@ def snapshot(
 
     listing = discover(kubeconfig, context)
     if output is None or output == Path("-"):
-        emit(sys.stdout, write_snapshot(listing))
+        emit(sys.stdout, write_snapshot(listing, ()))
     else:
         try:
-            output.write_bytes(write_snapshot(listing).encode())
+            output.write_bytes(write_snapshot(listing, ()).encode())
         except OSError as error:
             raise UsageError(f"{output}: {str(error.strerror).lower()}.") from None
     if listing.failed:

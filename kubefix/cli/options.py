@@ -22,7 +22,12 @@ SHARED = {
     "target": _option(
         list[str], _TARGET, "RELEASE", "1.29, traefik=3.0 or latest. Repeatable. Default: the newest Kubernetes."
     ),
-    "current": _option(str, _TARGET, "RELEASE", "The release that runs today. Fixes that it lacks are held back."),
+    "current": _option(
+        list[str],
+        _TARGET,
+        "RELEASE",
+        "What runs today: 1.28 or flux=2.2. Fixes that it lacks are held back. Repeatable.",
+    ),
     "kinds": _option(
         list[Path], _TARGET, "FILE", "A snapshot, CRDs or pasted kubectl output. Repeatable.", exists=True
     ),

@@ -91,7 +91,7 @@ class Engine:
 
     def reading(self, local: LocalCrds) -> Self:
         """The engine for one run, which knows the CRDs among that run's files."""
-        return copy(self)._use(self.catalog, local)
+        return copy(self)._use(replace(self.catalog, installation=local.installation), local)
 
     def accepts(self, fix: Remark | Finding) -> bool:
         """Whether `decide` will take this unsafe fix. Asking saves a second proposal where other edits depend on it."""
@@ -124,7 +124,8 @@ class Engine:
             return self._follow_rules(node, self.router.route(api_version, kind), context)
         if verdict.remark.rule in context.ignored or not applies_to(verdict, node):
             return self._follow_rules(node, None, context)
-        remark = replace(verdict.remark, position=position_of(node), subject=context.subject)
+        remark = self.naming.held_to_schema(verdict, node, context.role is Role.PATCH)
+        remark = replace(remark, position=position_of(node), subject=context.subject)
         if verdict.api_version and (remark.safety is Safety.SAFE or self.accepts(remark)):
             return self._correct(node, replace(verdict, remark=remark), context)
         if remark.safety is Safety.NOTE:

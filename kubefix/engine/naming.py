@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from kubefix.catalog.apis import KUBERNETES, group_of, version_of
+from kubefix.catalog.crds import Malformed
 from kubefix.catalog.local import LocalCrds
 from kubefix.catalog.names import Names
 from kubefix.engine.absence import absence, provision
@@ -139,6 +141,21 @@ class Naming:
         source = provision(self.names, meant.resource.group, meant.kind)
         unknown = "kubefix does not know that the cluster serves it."
         return f"{source} {unknown}".strip(), "Pass --cluster or --kinds FILE to confirm it."
+
+    def held_to_schema(self, verdict: Verdict, node: Mapping, is_patch: bool) -> Remark:
+        """A body that does not fit the name that seems meant is a sign that another is."""
+        remark, group, version = verdict.remark, group_of(verdict.api_version), version_of(verdict.api_version)
+        sources = self.catalog.definitions(group, verdict.kind) if remark.safety is Safety.SAFE else []
+        for crd in sources[0] if sources else ():
+            from kubefix.catalog.schemas import misfits, schema_of, stored
+
+            with suppress(Malformed):
+                if (schema := schema_of(crd, version)) and (misfit := misfits(stored(node, schema, is_patch))):
+                    message = f"{remark.message} But the body does not fit its CRD: {misfit}."
+                    return replace(
+                        remark, safety=Safety.UNSAFE, message=message, next_step="Check which name you mean."
+                    )
+        return remark
 
     def _proof(self, meant: Candidate) -> str:
         if meant.resource.is_built_in:

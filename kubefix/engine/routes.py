@@ -7,10 +7,12 @@ from dataclasses import dataclass, replace
 from kubefix.catalog.apis import KUBERNETES, LATEST, Api, Release, group_of, version_of
 from kubefix.catalog.catalog import Catalog
 from kubefix.engine.chains import Chain, as_one_rule, chains
+from kubefix.engine.crd_versions import version_change
 from kubefix.engine.headlines import ask_for_target, new_object, outdated, too_new
 from kubefix.engine.objects import LIST
+from kubefix.engine.upgrade_order import order_of_steps, running
 from kubefix.errors import UsageError, did_you_mean
-from kubefix.findings import OWN_RULES, UNSERVED, Remark, Safety
+from kubefix.findings import CRD_VERSION, OWN_RULES, UNSERVED, Remark, Safety, Severity
 from kubefix.rulebook.model import Rule, Rulebook
 from kubefix.settings import Settings
 
@@ -66,14 +68,16 @@ class Router:
             return self.catalog.target, self.catalog.current or self.catalog.target
         if project not in self._add_ons:
             self._add_ons[project] = self._add_on_release(project)
-        today, planned = self._add_ons[project], self._planned(project)
+        today = self._add_ons[project]
+        planned = self.catalog.target_of(project) if self.catalog.today(project) else self._planned(project)
         return max(filter(None, (today, planned)), default=None), today
 
     def route(self, api_version: str, kind: str) -> Route | None:
         """None for an API that is fine as it is, or of which nothing is known."""
         if (api_version, kind) not in self._routes:
             api = self.catalog.api(api_version, kind)
-            self._routes[api_version, kind] = self._find(api) if api else self._typed_list(api_version, kind)
+            route = self._from_crd(api_version, kind)
+            self._routes[api_version, kind] = route or (self._find(api) if api else self._typed_list(api_version, kind))
         return self._routes[api_version, kind]
 
     def routes_for(self, kind: str, group: str | None, version: str | None) -> list[Route]:
@@ -90,17 +94,33 @@ class Router:
         return self._field_rules[api_version, kind]
 
     def held_back(self, api_version: str, kind: str) -> str:
-        """Why no fix may write this API yet. Empty unless it is newer than `--current`."""
+        """Why no fix may write this API yet. Empty unless it is newer than the release that runs today."""
         api, current = self.catalog.api(api_version, kind), self.catalog.current
         if api is None or self.catalog.serves_today(api_version, kind) or self._serves(api) is False:
             return ""
+        is_built_in = api.project == KUBERNETES
+        today = f"--current is {current}" if is_built_in else running(self.catalog, api.project)
         return (
-            f"Held back: {api_version} needs Kubernetes {api.introduced}, and --current is {current}. "
-            f"Upgrade to {api.introduced} first, then run kubefix again."
+            f"Held back: {api_version} needs {'Kubernetes' if is_built_in else api.project} {api.introduced}, and "
+            f"{today}. Upgrade to {api.introduced} first, then run kubefix again."
         )
+
+    def _from_crd(self, api_version: str, kind: str) -> Route | None:
+        """A pack's rule comes first, and so does its silence if the user ignores it."""
+        known = self.book.conversions(api_version, kind)
+        is_spoken_for = DEFAULT in self._selected or any(
+            self.is_on(rule) or {rule.id, rule.project} & {*self.settings.ignore} for rule in known
+        )
+        api = self.catalog.api(api_version, kind)
+        if (known and is_spoken_for) or not self.is_on(CRD_VERSION) or (api and api.project in self.settings.ignore):
+            return None
+        change = version_change(self.catalog, api_version, kind)
+        return change and Route(change.remark, change.rule, api_version, change.destination, kind)
 
     def _add_on_release(self, project: str) -> Release | None:
         """A cluster names no release, but runs at least the one that brought the newest API which it serves."""
+        if today := self.catalog.today(project):
+            return today
         answers = {api: self._is_listed(api) for api in self.book.apis if api.project == project}
         stated = self.catalog.targets.get(project)
         if stated and all(answer in (None, api.is_served(stated)) for api, answer in answers.items()):
@@ -131,6 +151,9 @@ class Router:
         stated = self.catalog.targets.get(api.project)
         if stated and api.introduced and stated < api.introduced and not is_served:
             return Route(too_new(api, stated)) if self.is_on(UNSERVED) else None
+        today = None if stated or api.project == KUBERNETES else self.catalog.today(api.project)
+        if today and api.introduced and today < api.introduced and not is_served:
+            return self._ahead_of_today(api, api.introduced, today)
         release = self.releases(api.project)[0]
         is_due = is_served is False or api.is_outdated(release or LATEST)
         known, rules = self.book.conversions(api.api_version, api.kind), self._rules_for(api)
@@ -140,21 +163,35 @@ class Router:
         due_rules = [rule for rule in rules if is_due or rule.project != KUBERNETES]
         ways = [chain for rule in due_rules for chain in chains(self.catalog, self._rules_for, api, rule)]
         if served := [chain for chain in ways if self._serves(chain[-1].new)]:
-            return self._conversion(api, served)
+            return self._conversion(api, served, ways)
         unknown = [chain[-1].new for chain in ways if self._serves(chain[-1].new) is None]
         if unknown or (is_served is None and api.removed):
             return self._undecided(api, (*unknown, api)[0].project, rules[0].id if rules else UNSERVED)
         if (is_due and (release or is_served is False)) or (rules and api in self.book.undated):
-            return self._advice(api, rules) or self._stranded(api, rules)
+            return self._advice(api, rules) or self._stranded(api, rules, ways)
         return None
 
-    def _conversion(self, api: Api, served: list[Chain]) -> Route:
+    def _ahead_of_today(self, api: Api, introduced: Release, today: Release) -> Route | None:
+        """A range, or another cluster of the repository, may well have reached the release that brought the API."""
+        found = self.catalog.found(api.project)
+        if (found.newest if found else today) >= introduced or not self.is_on(UNSERVED):
+            return None
+        message = f"{api.api_version} came with {api.project} {introduced}, and {running(self.catalog, api.project)}."
+        advice = f"Upgrade {api.project}, or pass --current {api.project}=VERSION if a later release runs."
+        return Route(Remark(UNSERVED, Safety.MANUAL, message, advice, severity=Severity.REMOVED))
+
+    def _conversion(self, api: Api, served: list[Chain], ways: list[Chain]) -> Route:
         ready = (chain for chain in served if self.catalog.serves_today(chain[-1].new.api_version, chain[-1].new.kind))
         if chain := next(ready, None):
             return self._along(api, chain)
         rule, _, oldest = served[-1][-1]
-        advice = self.held_back(oldest.api_version, oldest.kind)
-        return Route(self._remark(api, rule.id, Safety.MANUAL, advice), held=self._along(api, served[-1]))
+        advice, safety = self.held_back(oldest.api_version, oldest.kind), Safety.MANUAL
+        if api.project == oldest.project != KUBERNETES:
+            rule, today = served[-1][0].rule, self.catalog.today(api.project)
+            steps = order_of_steps(api, [oldest, *(chain[-1].new for chain in ways)], today)
+            advice = f"{advice.rpartition(' Upgrade to ')[0]} {steps}"
+            safety = safety if api.is_outdated(self.releases(api.project)[0] or LATEST) else Safety.NOTE
+        return Route(self._remark(api, rule.id, safety, advice), held=self._along(api, served[-1]))
 
     def _along(self, api: Api, chain: Chain) -> Route:
         rule, new = as_one_rule(chain), chain[-1].new
@@ -169,7 +206,8 @@ class Router:
             and not by.same_object
             and by.project != KUBERNETES
         ]
-        is_old_gone = all(self._is_listed(old) is False for old in renamed)
+        today = self.catalog.today(api.project) if renamed else None
+        is_old_gone = all(self._is_listed(old) is False and not (today and old.is_served(today)) for old in renamed)
         caveat = new_object(rule.id, name, is_old_gone) if renamed else None
         return Route(remark, rule, api.api_version, new.api_version, new.kind, caveat)
 
@@ -206,7 +244,7 @@ class Router:
                 return Route(self._remark(api, rule.id, safety, rule.advice), rule)
         return None
 
-    def _stranded(self, api: Api, rules: list[Rule]) -> Route | None:
+    def _stranded(self, api: Api, rules: list[Rule], ways: list[Chain]) -> Route | None:
         """An outdated API whose successor the target does not serve, or that has none."""
         if not rules and not (self.is_on(UNSERVED) and api.is_outdated(LATEST)):
             return None
@@ -216,6 +254,8 @@ class Router:
             advice = f"The target serves no API of {api.project}. Install it, then run kubefix again."
         else:
             advice = f"The target serves no successor. Run kubefix again once it has a newer {api.project}."
+            if successors := [chain[-1].new for chain in ways if chain[-1].new.introduced]:
+                advice = f"The target serves no successor. {order_of_steps(api, successors, None)}"
         rule = rules[-1].id if rules else UNSERVED
         return Route(self._remark(api, rule, Safety.MANUAL if self._serves(api) is False else Safety.NOTE, advice))
 

@@ -10,6 +10,7 @@ from kubefix.engine import moves, values
 from kubefix.engine.conditions import holds
 from kubefix.engine.headlines import ask_about_setting, ask_for_target
 from kubefix.engine.scope import Effects, Manual, OnExpression, Role, Scope
+from kubefix.engine.upgrade_order import running
 from kubefix.findings import Safety
 from kubefix.rulebook import steps as verbs
 from kubefix.rulebook.steps import Step, all_steps
@@ -98,14 +99,19 @@ def _run(step: Step, node: Node, scope: Scope) -> Node:
 def _run_since(step: Step, since: Release, node: Node, scope: Scope) -> Node:
     """Where the project's release is unknown, a step that has work to do only asks for it."""
     project = scope.rule.project
-    today = scope.router.releases(project)[1]
-    if today is None:
+    target, today = scope.router.releases(project)
+    is_held = today and target and today < since <= target and scope.router.catalog.today(project)
+    if today is None or (is_held and project != KUBERNETES):
         trial = scope._replace(effects=Effects(), on_expression=OnExpression.SKIP)
         try:
             has_work = _run(step, node, trial) is not node or trial.effects != Effects()
         except Manual:
             has_work = True
-        if has_work:
+        if has_work and is_held:
+            say = scope.manual if scope.rule.breaks else scope.note
+            message = f"Held back: the fix needs {project} {since}, and {running(scope.router.catalog, project)}."
+            say(message, f"In the change that upgrades it, run kubefix again with --current {project}={since}.")
+        elif has_work:
             ask = ask_for_target if scope.rule.breaks else ask_about_setting
             scope.effects.remarks.append(replace(ask(project, scope.rule.id), position=scope.position))
         return node

@@ -94,7 +94,7 @@ class Case:
         settings = self.engine.settings
         values = {
             "--target": settings.target,
-            "--current": (settings.current,),
+            "--current": settings.current,
             "--kinds": settings.kinds,
             "--context": (settings.context,),
             "--kubeconfig": (settings.kubeconfig,),

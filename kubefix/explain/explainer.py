@@ -8,7 +8,6 @@ from pathlib import Path
 from kubefix.catalog.apis import group_of
 from kubefix.catalog.catalog import build_catalog
 from kubefix.catalog.listing import Extent
-from kubefix.catalog.local import LocalCrds
 from kubefix.catalog.pastes import read_paste
 from kubefix.engine.engine import Engine
 from kubefix.engine.objects import LIST
@@ -19,6 +18,7 @@ from kubefix.explain.model import Client, Explanation, Failure, Mention, Place
 from kubefix.explain.places import find_objects, places_of, reported_places
 from kubefix.findings import Finding, Safety
 from kubefix.hosts.scripts.classes import built_in
+from kubefix.run.add_ons import local_files
 from kubefix.run.planner import make_plan
 from kubefix.workspace.workspace import Workspace
 
@@ -31,7 +31,7 @@ def explain(engine: Engine, text: str, roots: tuple[Path, ...]) -> list[Explanat
         failures.setdefault(_with_kind(engine, failure), []).extend(mentions)
     if not failures:
         return []
-    engine = _with_pasted_listings(engine, text).reading(LocalCrds(covered))
+    engine = _with_pasted_listings(engine, text).reading(local_files(engine, covered))
     objects, findings = find_objects(engine, roots), make_plan(engine, disk).findings if roots else []
     findings = [finding for finding in findings if not finding.add_on]  # the error tells more than they do
     explanations = []

@@ -49,6 +49,17 @@ class Host(NamedTuple):
     loads: Loads | None = None  # the manifest files that its own files consume
 
 
+@dataclass(frozen=True)
+class FoundRelease:
+    """The release of an add-on that the repository installs."""
+
+    project: str
+    release: str  # in words
+    path: str
+    line: int
+    oldest_of_several: bool
+
+
 @dataclass
 class Plan:
     target: str  # in words
@@ -57,6 +68,7 @@ class Plan:
     groups: list[list[Change]]
     skipped: dict[str, int] = field(default_factory=dict)  # what the walk passed over, by its kind
     books: list[Rulebook] = field(default_factory=list)
+    releases: list[FoundRelease] = field(default_factory=list)
 
     @property
     def changes(self) -> list[Change]:

@@ -5,7 +5,7 @@ from enum import Enum, auto
 
 from kubefix.catalog.apis import parse_release
 from kubefix.findings import EXCUSED, UNREADABLE, Finding, Safety
-from kubefix.plan.model import Plan
+from kubefix.plan.model import FoundRelease, Plan
 
 
 class Mode(Enum):
@@ -28,6 +28,7 @@ class Summary:
     oldest_release: str | None  # that accepts what the fixes write
     set_aside: int  # policies that only older clusters are to get
     skipped: dict[str, int]
+    releases: list[FoundRelease]
 
 
 def summarize(plan: Plan) -> Summary:
@@ -42,6 +43,7 @@ def summarize(plan: Plan) -> Summary:
         fixed=sum(finding.fixed and not finding.kept_in for finding in findings),
         set_aside=sum(finding.fixed and bool(finding.kept_in) for finding in findings),
         skipped=plan.skipped,
+        releases=plan.releases,
         left=len(left),
         left_unsafe=sum(finding.safety is Safety.UNSAFE for finding in left),
         unreadable=sum(finding.rule == UNREADABLE for finding in findings),

@@ -129,6 +129,9 @@ def summary_lines(summary: Summary, mode: Mode) -> Iterator[str]:
     yield f"Target: {printable(summary.target)}. Read {count(summary.files, 'file')}.{passed_over}"
     if not summary.files:
         yield f"Nothing was checked: {_why_none(summary.skipped)}."
+    for found in summary.releases:
+        several = ", the oldest of several" * found.oldest_of_several
+        yield f"Found {found.project} {found.release} in {printable(found.path)}:{found.line}{several}."
     fixed = f"{summary.fixed} {'fixed' if mode is Mode.WRITE else 'fixable'}"
     if summary.set_aside:
         fixed += f" and {summary.set_aside} {'set aside' if mode is Mode.WRITE else 'to set aside'}"

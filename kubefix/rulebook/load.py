@@ -9,6 +9,7 @@ from typing import Any
 from zlib import crc32
 
 from kubefix.catalog.apis import KUBERNETES, LATEST, Api, parse_release
+from kubefix.catalog.installed.signs import Sign, Via
 from kubefix.catalog.known import BUNDLED
 from kubefix.rulebook.model import Example, Holder, Rule, Rulebook, RuleFile
 from kubefix.rulebook.steps import as_tuple, compile_steps
@@ -80,6 +81,9 @@ def _rule_file(row: dict[str, Any], path: Path, read_rules: Callable[[], tuple[R
         apis=tuple(api for each in row.get("apis", ()) for api in _apis(each, row.get("project", path.stem.lower()))),
         holders=tuple(Holder(as_tuple(each["api"]), each["kind"], each["path"]) for each in row.get("holders", ())),
         newest=parse_release(row.get("newest", "")),
+        signs=tuple(
+            sign for each in row.get("releases", ()) for sign in _signs(each, row.get("project", path.stem.lower()))
+        ),
     )
 
 
@@ -112,6 +116,14 @@ def _apis(row: dict[str, Any], project: str) -> Iterator[Api]:
     for api_version in as_tuple(row["api"]):
         for kind in as_tuple(row["kinds"]):
             yield Api(api_version, kind, project, introduced, deprecated, removed)
+
+
+def _signs(row: dict[str, Any], project: str) -> Iterator[Sign]:
+    pairs = ((parse_release(first), parse_release(release)) for first, release in row.get("versions", {}).items())
+    versions = tuple((first, release) for first, release in pairs if first and release) if "versions" in row else None
+    for via in Via:
+        for name in as_tuple(row.get(via)):
+            yield Sign(project, via, name, row.get("from", row.get("kind", "")), versions)
 
 
 def _rule(data: dict[str, Any], project: str, path: Path, is_own: bool) -> Rule:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kubefix.catalog.apis import Api, Release
+from kubefix.catalog.installed.signs import Sign
 from kubefix.rulebook.steps import Condition, Step
 
 ANY_KIND = "*"
@@ -68,6 +69,7 @@ class RuleFile(NamedTuple):
     apis: tuple[Api, ...] = ()
     holders: tuple[Holder, ...] = ()
     newest: Release | None = None
+    signs: tuple[Sign, ...] = ()
 
 
 class Rulebook:
@@ -75,6 +77,7 @@ class Rulebook:
         self._files, undated = tuple(files), tuple(undated)
         dated = {(api.api_version, api.kind): api for file in self._files for api in file.apis}
         self.holders = tuple(holder for file in self._files for holder in file.holders)
+        self.signs = tuple(sign for file in self._files for sign in file.signs)
         self.newest = max(file.newest for file in self._files if file.newest)
         self.apis = (*dated.values(), *undated)
         self.undated = frozenset(undated)  # a team's rules name them, and no version table does

@@ -26,7 +26,7 @@ def example_settings(rule: Rule, example: Example, folders: tuple[Path, ...] = (
     """The rule is selected, unsafe fixes apply, and the target is `latest` where the options name no other."""
     parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
     parser.add_argument("--target", action="append", default=["latest"])
-    parser.add_argument("--current")
+    parser.add_argument("--current", action="append", default=[])
     parser.add_argument("--pin-defaults", type=PinDefaults, default=PinDefaults.RUNTIME)
     parser.add_argument("--select", action="extend", type=lambda names: names.split(","), default=[])
     parser.add_argument("--unsafe", action="store_true")
@@ -38,7 +38,7 @@ def example_settings(rule: Rule, example: Example, folders: tuple[Path, ...] = (
         raise UsageError(f"An example takes --target, --current, --pin-defaults and --select, but not {unknown[0]}.")
     return Settings(
         target=tuple(given.target),
-        current=given.current,
+        current=tuple(given.current),
         pin_defaults=given.pin_defaults,
         select=(*(given.select or ["default"]), rule.id),
         unsafe=True,

@@ -6,13 +6,12 @@ from dataclasses import replace
 from functools import partial
 from operator import attrgetter
 
-from kubefix.catalog.local import LocalCrds
 from kubefix.engine.engine import Engine
 from kubefix.findings import Finding, Severity
 from kubefix.hosts import FOLLOW_UPS, HOSTS
 from kubefix.plan.consumers import Consumers
 from kubefix.plan.model import Host, Plan, Proposal, Unit, unreadable
-from kubefix.run.add_ons import counted_by_add_on
+from kubefix.run.add_ons import counted_by_add_on, local_files, notes_on_sources, releases_found
 from kubefix.run.engines import by_config
 from kubefix.run.follow_ups import joined
 from kubefix.run.review import Review
@@ -32,15 +31,19 @@ def make_plan(
     """`engine` serves the files of its own `.kubefix.toml`, and lends its flags and its cluster to the others."""
     parts = list(by_config(engine, workspace))
     files = [path for _, found in parts for path in found.files]
-    local = LocalCrds(workspace.covering(Found(workspace.found.paths, files, {*workspace.found.paths})))
-    plans = [_plan_part(own.reading(local), workspace.covering(found), progress, review) for own, found in parts]
+    local = local_files(engine, workspace.covering(Found(workspace.found.paths, files, {*workspace.found.paths})))
+    parts = [(own.reading(local), found) for own, found in parts]
+    engines = [own for own, _ in parts]
+    plans = [_plan_part(own, workspace.covering(found), progress, review) for own, found in parts]
+    findings = [*(finding for plan in plans for finding in plan.findings), *notes_on_sources(engines)]
     return Plan(
         target="; ".join(dict.fromkeys(plan.target for plan in plans)),
         files=sum(plan.files for plan in plans),
-        findings=sorted((finding for plan in plans for finding in plan.findings), key=_PLACE),
+        findings=sorted(findings, key=_PLACE),
         groups=[group for plan in plans for group in plan.groups],
         skipped=dict(Counter(kind.value for _, found in parts for _, kind in found.skipped)),
         books=[own.book for own, _ in parts],
+        releases=releases_found(engines),
     )
 
 

@@ -44,6 +44,7 @@ class Batch(NamedTuple):
             return
         from concurrent.futures import ProcessPoolExecutor
 
+        self.engine.catalog.installation.read()  # once, and not in each process
         with ProcessPoolExecutor(processes, initializer=_start_worker, initargs=(self,)) as pool:
             yield from pool.map(_work, range(count), chunksize=max(1, min(64, count // (8 * processes))))
 

@@ -168,6 +168,12 @@ def is_text(node: Node | None) -> TypeGuard[Scalar]:
     return isinstance(node, Scalar) and isinstance(node.value, str) and node.value != ""
 
 
+def node_at(node: Node | None, *keys: str) -> Node | None:
+    for key in keys:
+        node = node.get(key) if isinstance(node, Mapping) else None
+    return node
+
+
 def text_at(node: Node | None, *keys: str) -> str | None:
     """The string under these keys, or an expression's default there. None for anything else."""
     for key in keys:

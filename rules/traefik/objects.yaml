@@ -8,7 +8,7 @@ rules:
     from: traefik.containo.us/v1alpha1
     to: traefik.io/v1alpha1
     steps:
-      - if: {$target: {at-least: "3.0"}, kind: [IngressRoute, IngressRouteTCP], spec: {mentions: match}}
+      - if: {$current: {at-least: "3.0"}, kind: [IngressRoute, IngressRouteTCP], spec: {mentions: match}}
         each: spec.routes[]
         steps: &matchers
           - call:
@@ -31,7 +31,7 @@ rules:
                 HeadersRegexp: {pairs: true, to: HeaderRegexp}
                 Query: {pairs: true, separator: "=", variable: ".*", regexp: QueryRegexp}
       # The old name still works, so an expression in the way is no reason to leave the object.
-      - if: {$target: {at-least: "2.11"}, spec: {mentions: ipWhiteList}}
+      - if: {$current: {at-least: "2.11"}, spec: {mentions: ipWhiteList}}
         move: {from: spec.ipWhiteList, to: spec.ipAllowList}
     example:
       before: |

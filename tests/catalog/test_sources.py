@@ -167,7 +167,7 @@ def test_a_target_decides_built_in_apis_and_the_cluster_add_ons(tmp_path):
         ("hello\n", "it holds no snapshot"),
         ("NAME  READY\nweb.shop.example  1/1\n", "it holds no snapshot"),
         ("NAME  CREATED AT\nadmin  2023-02-01T09:15:02Z\na.b.io-edit  2023-02-01T09:15:02Z\n", "it holds no snapshot"),
-        ('{"kubefix_snapshot": 2}', "newer than this kubefix"),
+        ('{"kubefix_snapshot": 3}', "newer than this kubefix"),
         ('{"kubefix_snapshot": 1, "served": []}', "damaged"),
         ('{"kubefix_snapshot": 1, "served": {', "cut off"),
         ("kind: CustomResourceDefinition\nspec: [\n  a: {\n", "kinds.txt:"),
