@@ -1,14 +1,17 @@
 """The kinds of file that hold manifests. Each host claims its files among those that the earlier ones left."""
 
-from kubefix.hosts import helm, kustomize, manifests, scripts, terraform, text
+from kubefix.hosts import embedded, helm, jsonnet, kustomize, manifests, markdown, scripts, shell, terraform, text
 from kubefix.plan.model import Host
 
 HOSTS = (
-    helm.HOST,
+    embedded.after(helm.HOST),
     terraform.HOST,
     scripts.HOST,
-    kustomize.HOST,
-    manifests.HOST,
+    embedded.after(kustomize.HOST),
+    jsonnet.HOST,
+    shell.HOST,
+    markdown.HOST,
+    embedded.after(manifests.HOST),
     text.HOST,
 )
 

@@ -47,7 +47,7 @@ def generated(engine: Engine, workspace: Workspace, unit: Unit, proposal: Propos
     """Also where nothing would change, since what is left is to be fixed in the source too."""
     texts = {change.path: decode(change.before) for change in proposal.changes if change.before}
     left = {each.path for each in proposal.findings if each.is_left and each.rule != UNREADABLE}
-    for path in unit.files:
+    for path in (path for path in unit.files if path not in proposal.regenerated):
         if path not in workspace.found.named and (path in texts or (left and path.as_posix() in left)):
             step = proposal.generated.get(path)
             if step or says_generated(path, texts.get(path) or workspace.text(path)):

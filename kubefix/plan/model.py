@@ -22,12 +22,14 @@ class Proposal:
     findings: list[Finding] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)
     generated: dict[Path, str] = field(default_factory=dict)  # files that bear no notice, and where to fix them
+    regenerated: set[Path] = field(default_factory=set)  # generated files whose source gets the same fixes
     understood: set[Path] = field(default_factory=set)  # files that are not searched for what the host passed over
 
     def add(self, other: Proposal) -> None:
         self.findings += other.findings
         self.changes += other.changes
         self.generated |= other.generated
+        self.regenerated |= other.regenerated
         self.understood |= other.understood
 
 

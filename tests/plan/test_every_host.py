@@ -36,10 +36,14 @@ PLACES = {
     "scripts": ("a.py", lambda text: f'MANIFEST = """\n{text}"""\n', {}),
     "kustomize": ("a.yaml", lambda text: text, {"kustomization.yaml": "resources: [a.yaml]\n"}),
     "manifests": ("a.yaml", lambda text: text, {}),
+    "embedded": ("a.yaml", lambda text: f"extraObjects:\n  - |\n{indent(text, '    ')}", {}),
+    "jsonnet": ("a.jsonnet", lambda text: f"std.parseYaml(|||\n{indent(text, '  ')}|||)\n", {}),
+    "shell": ("a.sh", lambda text: f"kubectl apply -f - <<EOF\n{text}EOF\n", {}),
     "text": ("a.rb", lambda text: f"apply <<~YAML\n{indent(text, '  ')}YAML\n", {}),
     "careless": ("a.new", lambda text: text, {}),
 }
 ONLY_REPORTS = {"text"}
+ONLY_NAMED = {"markdown"}  # a walk, which these tests make, passes its files by
 
 
 class Place:
@@ -60,7 +64,7 @@ class Place:
         return run.code, read_tree(self.folder) != before, " ".join(each["message"] for each in run.findings)
 
 
-@pytest.fixture(params=[host.name for host in (*HOSTS, CARELESS)])
+@pytest.fixture(params=[*(host.name for host in (*HOSTS, CARELESS) if host.name not in ONLY_NAMED), "embedded"])
 def place(request, tmp_path, monkeypatch):
     monkeypatch.setattr(planner, "HOSTS", (CARELESS, *HOSTS))
     return Place(request.param, tmp_path)

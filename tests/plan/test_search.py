@@ -6,6 +6,7 @@ from tests.support.run import kubefix, read_tree, write_tree
 
 OLD = "apiVersion: batch/v1beta1"
 CRON = f"{OLD}\nkind: CronJob\nmetadata:\n  name: a\n"
+REFERENCE = f"{OLD}\nkind: CronJob\nname: a\n"
 BODY = "spec:\n  schedule: '@daily'\n  jobTemplate: {spec: {template: {spec: {containers: [{name: a}]}}}}\n"
 RELEASE = "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {name: a}\nspec:\n  values:\n"
 
@@ -31,7 +32,7 @@ def hits(result):
         ("if.cfg", f"kind: CronJob\n%if old\n{OLD}\n%else\napiVersion: batch/v1\n%endif\n", 3),
         ("crlf.bak", ("\n" + CRON).replace("\n", "\r\n").encode(), 2),
         ("wide.ps1", f'$m = @"\r\n{CRON}"@'.encode("utf-16"), 2),
-        ("latin.sh", f"# caf\xe9\ncat <<EOF\n{CRON}EOF\n".encode("latin-1"), 3),
+        ("latin.rb", f"# caf\xe9\ncat <<EOF\n{CRON}EOF\n".encode("latin-1"), 3),
         ("deploy", f"rm -r /tmp/*\nkubectl apply -f - <<EOF\n{CRON}EOF\n", 3),
         ("a.sh", 'echo "apiVersion: batch/v1beta1\\nkind: CronJob" | kubectl apply -f -', 1),
         ("a.sh", "KIND=CronJob\nAPI_VERSION=${V:-batch/v1beta1}\n", 2),
@@ -43,13 +44,11 @@ def hits(result):
             r'{"locals": {"a": "${yamlencode({\"apiVersion\": \"batch/v1beta1\", \"kind\": \"CronJob\"})}"}}',
             1,
         ),
-        ("release.yaml", RELEASE + "    extra:\n" + indented(CRON, 6), 7),
-        ("tasks.yml", "- name: a\n  k8s:\n    definition:\n" + indented(CRON, 6), 4),
-        ("tasks.yml", "- k8s_info:\n    kind: CronJob\n    api_version: batch/v1beta1\n", 3),
+        ("release.yaml", RELEASE + "    owner:\n" + indented(REFERENCE, 6), 7),
         ("policy.yaml", "match:\n  kinds: [apps/v1/Deployment, batch/v1beta1/CronJob]\n", 2),
         ("Pulumi.yaml", "resources:\n  a:\n    type: kubernetes:batch/v1beta1:CronJob\n", 3),
         ("a.jsonnet", "local cron = k.batch.v1beta1.cronJob;", 1),
-        ("a.libsonnet", "{\n  apiVersion: 'batch/v1beta1',\n  kind: 'CronJob',\n}", 2),
+        ("a.cue", "{\n  apiVersion: 'batch/v1beta1',\n  kind: 'CronJob',\n}", 2),
         ("a.go", 'import (\n\tb "k8s.io/api/batch/v1beta1"\n)\nvar a b.CronJob = c.BatchV1beta1().CronJobs("")', 2),
         ("a.go", "x := f.Batch().V1beta1().CronJobs()", 1),
         ("a.go", 'm := TypeMeta{Kind: "CronJob", APIVersion: "batch/v1beta1"}', 1),
@@ -148,10 +147,10 @@ def test_only_what_the_host_passed_over_is_added(tmp_path, command):
         "apiVersion: autoscaling/v1\nkind: HorizontalPodAutoscaler\nmetadata: {name: a}\nspec:\n"
         "  scaleTargetRef:\n    apiVersion: apps/v1beta1\n    kind: Deployment\n"
     )
-    text = "---\n".join([CRON + BODY, left, scaler, RELEASE + indented(CRON, 4)])
+    text = "---\n".join([CRON + BODY, left, scaler, RELEASE + indented(REFERENCE, 4)])
     result = check(tmp_path, {"a.yaml": text}, command=command)
     assert (result.code, hits(result)) == (1, [(29, "CronJob")])
-    assert read_tree(tmp_path)["a.yaml"].decode().endswith(indented(CRON, 4))
+    assert read_tree(tmp_path)["a.yaml"].decode().endswith(indented(REFERENCE, 4))
 
 
 @pytest.mark.parametrize(
@@ -177,7 +176,7 @@ def test_a_comment_excuses(tmp_path, name, text):
 
 def test_a_comment_excuses_nothing_else(tmp_path):
     script = f"# kubefix: ignore\ncat <<EOF\n{CRON}EOF\ncat <<EOF\n{CRON}EOF\n"
-    files = {"a.sh": script, "b.bak": f"# kubefix: ignore\n{CRON}---\n{CRON}"}
+    files = {"a.rb": script, "b.bak": f"# kubefix: ignore\n{CRON}---\n{CRON}"}
     assert hits(check(tmp_path, files)) == [(9, "CronJob"), (7, "CronJob")]
 
 

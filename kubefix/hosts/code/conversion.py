@@ -80,6 +80,8 @@ class Converter(NamedTuple):
     def _blocker(
         self, engine: Engine, inline: InlineManifest, old: Mapping, new: Mapping, context: Context
     ) -> Blocker | None:
+        if inline.blocker and (cause := inline.blocker(old, new)):
+            return Blocker(cause, "Convert the two together, by hand.")
         for change in runtime_changes(self.code, inline, old):
             varied = change.apply(old)
             result = engine.migrate(varied, context) if isinstance(varied, Mapping) else None

@@ -12,6 +12,7 @@ from kubefix.engine.engine import Engine
 from kubefix.findings import Finding
 from kubefix.hosts.code.conversion import Blocker, ConstantChange, Converter, is_body
 from kubefix.hosts.code.inline import InlineManifest, directives_above
+from kubefix.hosts.embedded.shapes import map_whole_objects
 from kubefix.plan.documents import Rewrite, Visit, rewrite_document
 from kubefix.syntax.code.assembled import AssembledDocument
 from kubefix.syntax.code.literals import LiteralDocument
@@ -69,7 +70,8 @@ def rewrite_code(
 def _rewrite(engine: Engine, converter: Converter, inline: InlineManifest) -> Rewrite:
     comments = directives_above(converter.code, inline.span[0])
     header = YamlDocument("\n".join(comments)) if comments else None
-    return rewrite_document(engine, inline.document, inline.context, header, partial(converter.migrate, inline))
+    migrate = partial(converter.migrate, inline)
+    return rewrite_document(engine, inline.document, inline.context, header, migrate, find=map_whole_objects)
 
 
 def _constants_to_change(code: ParsedCode, rewrites: Rewrites, is_used: Callable[[str], bool]) -> set[ConstantChange]:

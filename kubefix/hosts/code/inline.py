@@ -34,6 +34,7 @@ class InlineManifest:
     span: Span  # of the literal or the string
     context: Context = Context()  # noqa: RUF009 - immutable
     caveat: Callable[[Mapping, Route], Remark | None] | None = None  # why a conversion is unsafe here
+    blocker: Callable[[Mapping, Mapping], str] | None = None  # why the old object may not become the new one
 
     def is_in(self, span: Span) -> bool:
         return span[0] <= self.span[0] and self.span[1] <= span[1]

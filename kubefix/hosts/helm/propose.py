@@ -8,7 +8,6 @@ from kubefix.engine.engine import Engine
 from kubefix.findings import CHART, Remark, Safety
 from kubefix.hosts.helm.callers import check_callers
 from kubefix.hosts.helm.chart import Chart
-from kubefix.hosts.helm.extra_objects import plan_values
 from kubefix.hosts.helm.helpers import new_texts
 from kubefix.hosts.helm.kube_version import repair_ranges
 from kubefix.hosts.helm.overrides import Overrides
@@ -19,6 +18,7 @@ from kubefix.hosts.helm.values_files import overrides_note
 from kubefix.hosts.helm.verify import verify
 from kubefix.plan.model import Proposal, unreadable, unreadable_remark
 from kubefix.syntax.document import ParseError
+from kubefix.syntax.yaml.document import read_yaml
 from kubefix.workspace.source import Source, Unreadable
 from kubefix.workspace.workspace import Workspace, absolute
 
@@ -81,9 +81,10 @@ def _edit(before: Rendering, sources: dict[Path, Source], templates: set[Path]) 
         texts |= changed
         proposal.findings += findings
     for path, source in sources.items():
-        if path not in templates:
-            texts[path], findings = plan_values(engine, source, texts.get(path, source.text))
-            proposal.findings += findings
+        try:
+            list(read_yaml("" if path in templates else source.text))
+        except ParseError as error:
+            proposal.findings.append(source.finding(unreadable_remark(str(error), error.position)))
         proposal.changes += source.change(texts.get(path, source.text))
     proposal.findings += overrides.left(before.edited(texts))
     return proposal

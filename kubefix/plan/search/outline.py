@@ -52,6 +52,10 @@ class Section:
     first: dict[str, int] = field(default_factory=dict)  # where each key stands first, and last
     last: dict[str, int] = field(default_factory=dict)
 
+    @property
+    def is_quoted(self) -> bool:
+        return self.indent >= _QUOTED
+
     def chain(self) -> Iterator[Section]:
         block: Section | None = self
         for _ in range(_DEEPEST):

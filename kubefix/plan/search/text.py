@@ -50,7 +50,7 @@ def search(
         uses = _surviving(uses, Counter(use.apis for use in left) - reported, source.text, after)
     directives = _directives(outline, is_yaml=re.search(r"\.ya?ml\b", source.path.name) is not None)
     is_listed = any(finding.rule == EXCUSED for finding in known)
-    remarks = (remark for use in uses for remark in _excusable(engine, outline, use, directives))
+    remarks = (remark for use in _once(uses) for remark in _excusable(engine, outline, use, directives))
     return [source.finding(each) for each in dict.fromkeys(remarks) if not (is_listed and each.rule == EXCUSED)]
 
 
@@ -60,7 +60,6 @@ def _uses(engine: Engine, name: str, text: str) -> tuple[Sections | None, list[U
     if not mentions or "\0" in text:
         return None, []
     outline = Sections(text, name)
-    uses, bound = [], set[object]()
     found = [use for use in find_uses(outline, mentions) if _remark(engine, use)]
     if _SCRIPT.search(name):
         # Their host tells by the import whether a model such as V1beta1Ingress is Kubernetes' own.
@@ -68,13 +67,18 @@ def _uses(engine: Engine, name: str, text: str) -> tuple[Sections | None, list[U
         classes = (use for use in found if use.is_client and (not is_on or text[use.start] == "V"))
         lines = {text.rfind("\n", 0, use.start) for use in classes}
         found = [use for use in found if text.rfind("\n", 0, use.start) not in lines]
-    told = {use.api_version for use in found if use.is_client and len(use.apis) == 1}
-    for use in found:
+    return outline if found else None, found
+
+
+def _once(uses: list[Use]) -> Iterator[Use]:
+    """A program is bound to an API once for each kind, and to a whole version only where no kind is told."""
+    told = {use.api_version for use in uses if use.is_client and len(use.apis) == 1}
+    bound = set()
+    for use in sorted(uses, key=lambda use: use.start):
         if not use.is_client or (use.apis not in bound and (len(use.apis) == 1 or use.api_version not in told)):
-            uses.append(use)
+            yield use
         if use.is_client:
             bound.add(use.apis)
-    return outline if uses else None, uses
 
 
 def _unreported(
@@ -93,7 +97,9 @@ def _unreported(
 
     def is_named(use: Use, fixed: bool) -> bool:
         block, names = use.block, (use.api_version, use.apis[0].kind)
-        if not fixed and (bisect_right(starts, use.start) in lines or (not block.parent and names[1] in waiting)):
+        if not fixed and (
+            bisect_right(starts, use.start) in lines or (not (block.parent or use.is_client) and names[1] in waiting)
+        ):
             return True
         if use.is_client:
             return not fixed and any(places[name, fixed] for name in (*names, PYTHON_CLIENT))

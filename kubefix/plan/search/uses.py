@@ -32,7 +32,7 @@ class Use(NamedTuple):
 def find_uses(outline: Sections, mentions: list[TextMatch]) -> Iterator[Use]:
     @cache
     def words_after(qualifier: str) -> set[str]:
-        return set(re.findall(rf"\b{re.escape(qualifier)}\.([A-Z]\w*)", outline.text))
+        return set(re.findall(rf"\b{re.escape(qualifier)}\.(\w+)", outline.text))
 
     @cache
     def is_called(kind: str) -> bool:
@@ -44,8 +44,8 @@ def find_uses(outline: Sections, mentions: list[TextMatch]) -> Iterator[Use]:
         )
 
     for mention in mentions:
-        block, key = outline.at(mention.start)
-        if _is_inert(outline, mention.start, block, key):
+        block = outline.at(mention.start)[0]
+        if is_inert(outline, mention.start):
             continue
         apis, kind = mention.apis, mention.kind
         if mention.role == "client":
@@ -62,9 +62,14 @@ def find_uses(outline: Sections, mentions: list[TextMatch]) -> Iterator[Use]:
             yield Use(mention.start, each, mention.role == "client", block)
 
 
-def _is_inert(outline: Sections, position: int, block: Section, key: str) -> bool:
+def is_expectation(key: str) -> bool:
+    return re.fullmatch(knowledge()["expectations"], key) is not None
+
+
+def is_inert(outline: Sections, position: int) -> bool:
     """Whether this is a comment, a record or data."""
     text, known = outline.text, knowledge()
+    block, key = outline.at(position)
     if outline.is_comment(position) or _SEEKS.search(text[max(0, position - _NEAR) : position].rpartition("\n")[2]):
         return True
     if key == "apiVersion" and _is_overridden(outline, position, block):
@@ -73,7 +78,10 @@ def _is_inert(outline: Sections, position: int, block: Section, key: str) -> boo
         # In code such a word is a variable's name as often as a field's.
         if key in known["records"] and ("." in key or any("kind" in b.fields for b in each.chain()) or each.parent):
             return True
-        holder = each.fields.get("kind") or text[each.head[0] : each.head[1]][-_NEAR:]
+        head = text[max(each.head[0], each.head[1] - _NEAR) : each.head[1]]
+        if is_expectation(key) or re.match(known["data-lines"], head):
+            return True
+        holder = each.fields.get("kind") or head
         if key in known["data"] and re.search(known["data-holders"], holder):
             return True
         key = each.key

@@ -142,7 +142,7 @@ class BlockWriter:
         if isinstance(node, Opaque):
             return node.text
         properties, old = split_properties(replaced)
-        is_long = "\n" in str(node.value)
+        is_long = "\n" in str(node.value) and not (old.startswith('"') and "\\n" in old)
         block = is_long and literal(node.value, " " * (len(prefix) + self.lines.step), self.lines.newline)
         return properties + (block or spell(node.value, old))
 

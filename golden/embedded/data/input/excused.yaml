@@ -1,0 +1,8 @@
+# kubefix: ignore
+extraObjects:
+  a:
+    apiVersion: networking.k8s.io/v1beta1
+    kind: Ingress
+    metadata: {name: shop}
+    spec:
+      backend: {serviceName: web, servicePort: 80}

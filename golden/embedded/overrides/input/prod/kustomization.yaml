@@ -1,0 +1,5 @@
+resources: [../base]
+patches:
+  - target: {kind: HelmRelease}
+    patch: |-
+      - {op: replace, path: /spec/values/extraObjects/0/spec/backend/serviceName, value: prod}

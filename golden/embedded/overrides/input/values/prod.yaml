@@ -1,0 +1,4 @@
+manifests:
+  front:
+    spec:
+      backend: {serviceName: prod}

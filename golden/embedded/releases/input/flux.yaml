@@ -1,0 +1,27 @@
+apiVersion: helm.toolkit.fluxcd.io/v2
+kind: HelmRelease
+metadata:
+  name: shop
+spec:
+  values:
+    extraObjects:
+      # Keeps one pod through a drain.
+      - apiVersion: policy/v1beta1
+        kind: PodDisruptionBudget
+        metadata: {name: web}
+        spec:
+          minAvailable: 1
+          selector: {matchLabels: {app: web}}
+      - |
+        apiVersion: networking.k8s.io/v1beta1
+        kind: Ingress
+        metadata:
+          name: {{ include "shop.fullname" . }}
+        spec:
+          backend:
+            serviceName: {{ .Release.Name }}
+            servicePort: 80
+      - apiVersion: policy/v1beta1
+        kind: PodSecurityPolicy
+        metadata: {name: web}
+        spec: {privileged: false}

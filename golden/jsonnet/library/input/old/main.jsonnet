@@ -1,0 +1,1 @@
+(import 'k.libsonnet').batch.v1beta1.cronJob.new('export')

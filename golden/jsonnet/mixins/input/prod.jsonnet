@@ -1,0 +1,4 @@
+(import 'base.libsonnet') + {
+  front+: { spec+: { backend+: { serviceName: 'prod' } } },
+  budget+: { spec+: { minAvailable: 2 } },
+}

@@ -1,0 +1,34 @@
+"""Jsonnet, and the YAML that says it was generated from it."""
+
+import re
+from collections.abc import Iterator
+from importlib.util import find_spec
+from pathlib import Path
+
+from kubefix.engine.engine import Engine
+from kubefix.hosts.jsonnet.project import SUFFIXES
+from kubefix.plan.guards import says_generated
+from kubefix.plan.model import Host, Proposal, Unit
+from kubefix.workspace.workspace import Workspace
+
+_TOOL = re.compile(r"(?im)^#.*(?:sonnet|tanka|kubecfg|\btk export)")
+_HEAD = 2000
+
+
+def _claim(workspace: Workspace, files: list[Path]) -> Iterator[Unit]:
+    """Without the grammar, the files are only searched."""
+    own = [path for path in files if path.name.endswith(SUFFIXES)]
+    if own and find_spec("tree_sitter_jsonnet"):
+        stems = {path.stem for path in own}
+        heads = ((path, workspace.text(path)[:_HEAD]) for path in files if path.suffix in (".yaml", ".yml"))
+        outputs = (p for p, head in heads if says_generated(p, head) and (p.stem in stems or _TOOL.search(head)))
+        yield Unit((*own, *outputs), _propose)
+
+
+def _propose(engine: Engine, workspace: Workspace, files: tuple[Path, ...]) -> Proposal:
+    from kubefix.hosts.jsonnet.files import plan_jsonnet
+
+    return plan_jsonnet(engine, workspace, files)
+
+
+HOST = Host("jsonnet", _claim)

@@ -1,0 +1,72 @@
+"""Finds the objects in a Jsonnet file, and the mixins and references that depend on their fields."""
+
+import os
+import re
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from kubefix.engine.engine import Engine
+from kubefix.engine.routes import Route
+from kubefix.findings import Remark, Safety
+from kubefix.hosts.code.inline import InlineManifest, find_manifests
+from kubefix.hosts.embedded.moves import field_paths, has_same_fields, moved_fields
+from kubefix.hosts.jsonnet.project import Project
+from kubefix.plan.search.outline import Sections
+from kubefix.plan.search.uses import is_inert
+from kubefix.syntax.code.parsed import ParsedCode
+from kubefix.tree.nodes import Mapping
+
+_NEAR = 300
+_NAME = re.compile(
+    r"""(\w[\w-]*)["']?(?:\([^()]*\))?\s*(?:\+?:{1,3}|=)\s*(?:(?:local|assert)\b[^;]*;\s*|if\b.*\bthen\s*)*\(?\s*\Z"""
+)
+_LEFT_OPERAND = re.compile(r"[\s)]*[+{]")
+_RIGHT_OPERAND = re.compile(r"(?:\+[\s(]*|[)}\]]|\b(?!then|else|in)\w+|mergePatch\()\s*\Z")
+_CALL = r"""["']?\]?(?:\((?:[^()]|\([^()]*\))*\))?[\s)]*"""
+
+
+def find_literals(engine: Engine, project: Project, path: Path, code: ParsedCode) -> list[InlineManifest]:
+    outline = Sections(code.text, path.name)
+    manifests = [each for each in find_manifests(engine, code)[0] if not is_inert(outline, each.span[0])]
+    pieces = zip((0, *(each.span[1] for each in manifests)), (*(each.span[0] for each in manifests), None), strict=True)
+    around = _Around(project, path, code.text, "{}".join(code.text[start:end] for start, end in pieces))
+    return [replace(m, caveat=partial(around.caveat, m), blocker=partial(around.blocker, m)) for m in manifests]
+
+
+class _Around:
+    def __init__(self, project: Project, path: Path, text: str, between_objects: str) -> None:
+        self._project, self._path, self._text, self._between = project, path, text, between_objects
+
+    def caveat(self, manifest: InlineManifest, node: Mapping, route: Route) -> Remark | None:
+        if not (route.rule and route.rule.steps) or has_same_fields(route.source, route.kind, self._text):
+            return None
+        cause = "adds fields to it, which the conversion does not see."
+        file = self._extended_in(manifest)
+        return Remark("", Safety.UNSAFE, f"{file} {cause}", "Compare the output before and after.") if file else None
+
+    def blocker(self, manifest: InlineManifest, old: Mapping, new: Mapping) -> str:
+        moved, kept = moved_fields(old, new), {keys[-1] for keys in field_paths(new)}
+        is_extended = moved and self._extended_in(manifest)
+        for *above, key in sorted(moved):
+            read = rf"(?:\b(?:{re.escape(above[-1]) if above else 'self'}|self|super)|\])\.{re.escape(key)}\b"
+            written = rf"\b{re.escape(key)}[\"']?\+?:" if is_extended and key not in kept else "(?!)"
+            for file, text in self._texts().items():
+                if re.search(read, text) or re.search(written, self._between if text is self._text else text):
+                    return f"{file} also uses the field `{key}`, which moves."
+        return ""
+
+    def _texts(self) -> dict[str, str]:
+        importers = self._project.importers(self._path).items()
+        return {"This file": self._text, **{Path(os.path.relpath(file)).as_posix(): text for file, text in importers}}
+
+    def _extended_in(self, manifest: InlineManifest) -> str:
+        """The file that may add to the object: where it stands, or by its name or its file's."""
+        start, end = manifest.span
+        before = self._text[max(0, start - _NEAR) : start]
+        if _LEFT_OPERAND.match(self._text, end) or _RIGHT_OPERAND.search(re.sub(r"(?://|#).*", "", before)):
+            return "This file"
+        name = _NAME.search(before)
+        word = re.escape(name[1] if name else self._path.name)
+        pattern = rf"\b{word}{_CALL}[+{{]|\+\s*[\w.$]*\b{word}\b|mergePatch\([^,]*\b{word}\b"
+        return next((file for file, text in self._texts().items() if re.search(pattern, text)), "")
