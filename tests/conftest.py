@@ -13,6 +13,9 @@ def servers(tmp_path_factory):
         yield started
 
 
+os.environ.pop("KUBERNETES_SERVICE_HOST", None)  # in a pod, no test may fall back on the pod's cluster
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """So that `-m "not server and not browser"` leaves out whatever uses one."""

@@ -5,7 +5,9 @@ import os
 import subprocess
 import sys
 from base64 import b64encode
+from collections.abc import Iterator
 from typing import Any, NamedTuple
+from urllib.parse import quote
 
 from kubefix.catalog.kubeconfig import Chosen, contents, embedded
 from kubefix.catalog.oidc import id_token
@@ -39,6 +41,16 @@ def credentials_for(chosen: Chosen, seconds: float) -> Credentials:
     if isinstance(user.get("exec"), dict) and not pair:
         return _from_plugin(user["exec"], chosen.cluster, seconds)
     return Credentials(None, pair)
+
+
+def impersonation(user: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    """The headers for `as` and the fields that go with it."""
+    extra = user.get("as-user-extra")
+    fields = {"User": user.get("as"), "Uid": user.get("as-uid"), "Group": user.get("as-groups")}
+    fields |= {f"Extra-{quote(key, safe='')}": extra[key] for key in extra} if isinstance(extra, dict) else {}
+    for name, values in fields.items():
+        for value in filter(None, values if isinstance(values, list) else [values]):
+            yield f"Impersonate-{name}", str(value)
 
 
 def _bearer(token: object) -> str:

@@ -20,11 +20,18 @@ Found = dict[str, list[tuple[str, str]] | None]  # kinds and plurals by apiVersi
 T = TypeVar("T")
 
 
+def connect(kubeconfig: Path | None, context: str | None) -> Connection:
+    return Connection(choose_context(kubeconfig, context), PATIENCE)
+
+
 def discover(kubeconfig: Path | None, context: str | None) -> Listing:
-    chosen = choose_context(kubeconfig, context)
-    connection = Connection(chosen, PATIENCE)
+    return listing_of(connect(kubeconfig, context))
+
+
+def listing_of(connection: Connection) -> Listing:
     try:
-        version, core, groups = _started(partial(_front_pages, connection)).result(PATIENCE)
+        _await(connection, [pages := _started(partial(_front_pages, connection))], PATIENCE)
+        version, core, groups = pages.result(0)
         found = _aggregated(core) | _aggregated(groups) | _one_by_one(connection, _api_versions(core, groups))
     except TimeoutError:
         raise connection.failure(f"did not answer within {PATIENCE:.0f} seconds") from None
@@ -38,7 +45,7 @@ def discover(kubeconfig: Path | None, context: str | None) -> Listing:
         for kind, plural in names or ()
     )
     failed = frozenset(api_version for api_version, names in found.items() if names is None)
-    return Listing(LIVE, Extent.ALL, resources, True, failed=failed, server_version=version)
+    return Listing(LIVE, Extent.ALL, resources, True, failed=failed, server_version=version, connection=connection)
 
 
 def _front_pages(connection: Connection) -> tuple[str, dict[str, Any], dict[str, Any]]:
@@ -84,10 +91,17 @@ def _one_by_one(connection: Connection, api_versions: list[str]) -> Found:
         return [(str(r["kind"]), r["name"]) for r in page.get("resources") or () if "/" not in r["name"]]
 
     answers = {api_version: _started(partial(ask, api_version)) for api_version in api_versions}
-    wait(answers.values(), PATIENCE * (1 + len(answers) // (4 * PARALLEL_REQUESTS)))
+    _await(connection, list(answers.values()), PATIENCE * (1 + len(answers) // (4 * PARALLEL_REQUESTS)))
     return {
         name: answer.result() if answer.done() and not answer.exception() else None for name, answer in answers.items()
     }
+
+
+def _await(connection: Connection, answers: list[Future[T]], seconds: float) -> None:
+    """The pauses that a busy server asks for do not count."""
+    counted = connection.paused
+    while wait(answers, seconds).not_done and connection.paused > counted:
+        seconds, counted = connection.paused - counted, connection.paused
 
 
 def _started(work: Callable[[], T]) -> Future[T]:

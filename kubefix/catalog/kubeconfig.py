@@ -6,7 +6,7 @@ and rewrites the whole kubeconfig or else drops the refresh token that it gets.
 
 import os
 from base64 import b64decode
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,7 @@ from kubefix.syntax.yaml.document import read_yaml
 from kubefix.tree.nodes import plain
 
 _PATH_FIELDS = ("certificate-authority", "client-certificate", "client-key", "tokenFile")
+SERVICE_ACCOUNT = Path("/var/run/secrets/kubernetes.io/serviceaccount")
 Files = list[tuple[Path, dict[str, Any]]]
 
 
@@ -27,15 +28,23 @@ class Chosen:
     user: dict[str, Any]
     user_name: str
     user_file: Path  # where kubectl keeps the user's tokens
+    namespace: str = "default"
+
+    def reread(self) -> "Chosen":
+        """With the tokens that were saved meanwhile."""
+        users = _named([(self.user_file, _read(self.user_file))], "user") if "auth-provider" in self.user else {}
+        return replace(self, user=users.get(self.user_name, self.user))
 
 
 def choose_context(kubeconfig: Path | None, context: str | None) -> Chosen:
     listed = os.environ.get("KUBECONFIG") or "~/.kube/config"
     paths = [kubeconfig] if kubeconfig else [Path(name).expanduser() for name in listed.split(os.pathsep) if name]
     files = [(path, _read(path)) for path in paths if kubeconfig or path.exists()]
+    name = context or next((str(data["current-context"]) for _, data in files if data.get("current-context")), None)
+    if name is None and not kubeconfig and (pod := _in_cluster()):
+        return pod
     if not files:
         raise UsageError(f"No kubeconfig is at {listed}. Pass --kubeconfig, or set KUBECONFIG.")
-    name = context or next((str(data["current-context"]) for _, data in files if data.get("current-context")), None)
     if name is None:
         raise UsageError("The kubeconfig has no current context. Pass --context.")
     contexts = _named(files, "context")
@@ -47,7 +56,19 @@ def choose_context(kubeconfig: Path | None, context: str | None) -> Chosen:
     cluster["server"] = server if "://" in server else f"https://{server}"
     user_name = str(contexts[name].get("user"))
     user_file = next((path for path, data in files if user_name in _named([(path, data)], "user")), files[0][0])
-    return Chosen(name, cluster, user, user_name, user_file)
+    return Chosen(name, cluster, user, user_name, user_file, str(contexts[name].get("namespace") or "default"))
+
+
+def _in_cluster() -> Chosen | None:
+    """The service account of the pod that this runs in."""
+    host, port = (os.environ.get(f"KUBERNETES_SERVICE_{part}") for part in ("HOST", "PORT"))
+    token, namespace = SERVICE_ACCOUNT / "token", SERVICE_ACCOUNT / "namespace"
+    if not (host and port and os.path.isfile(token)):  # noqa: PTH113 - Path raises where it may not look
+        return None
+    server = f"https://[{host}]:{port}" if ":" in host else f"https://{host}:{port}"
+    cluster = {"server": server, "certificate-authority": str(SERVICE_ACCOUNT / "ca.crt")}
+    own = os.environ.get("POD_NAMESPACE") or (namespace.is_file() and namespace.read_text().strip())
+    return Chosen("in-cluster", cluster, {"tokenFile": str(token)}, "", token, own or "default")
 
 
 def _read(path: Path) -> dict[str, Any]:

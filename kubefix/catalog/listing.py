@@ -7,9 +7,13 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from kubefix.catalog.apis import KUBERNETES, Release, group_of, join_api_version, parse_release, version_of
 from kubefix.catalog.crds import Definition, UnusedSource
+
+if TYPE_CHECKING:
+    from kubefix.catalog.connection import Connection
 
 LIVE = "the cluster"
 
@@ -57,6 +61,8 @@ class Listing:
     crds: tuple[Definition, ...] = ()
     read_crds: Callable[[Resource], list[Definition]] | None = field(default=None, compare=False)  # from a cluster
     faults: tuple[UnusedSource, ...] = ()
+    connection: Connection | None = field(default=None, compare=False)  # to read more, if it is live
+    namespace: str = ""  # of the objects that name none, where that is known
 
     @property
     def is_live(self) -> bool:
