@@ -68,6 +68,7 @@ class Finding:
     add_on: str = ""
     kept_in: str = ""
     is_tolerated: bool = False  # by the --fail-on of its file
+    in_cluster: tuple[tuple[str, object], ...] = ()  # where it is, for one that is in no file
 
     @property
     def is_left(self) -> bool:
@@ -89,6 +90,10 @@ IN_TEXT = "api-in-text"
 GENERATED = "generated-file"
 CHART = "helm-chart"
 OVERLAYS = "kustomize-patches"
+HELM_RELEASE = "helm-release"
+APPLIED_API = "api-applied"
+STORED_VERSION = "crd-stored-version"
+REQUESTED_API = "api-requested"
 OWN_RULES = {
     UNREADABLE: "A file that looks like a manifest cannot be read or parsed.",
     EXCUSED: "A `# kubefix:` comment excuses a document.",
@@ -104,4 +109,8 @@ OWN_RULES = {
     GENERATED: "A generated file holds an API that must be fixed in its source.",
     CHART: "A Helm chart needs more than its templates changed, or holds what kubefix cannot read.",
     OVERLAYS: "A Kustomize patch, target or field path follows the object that it refers to.",
+    HELM_RELEASE: "A release that Helm has stored in the cluster holds an outdated API.",
+    APPLIED_API: "A live object was last applied or written through an outdated API.",
+    STORED_VERSION: "A CRD's status.storedVersions lists a version that an upgrade drops.",
+    REQUESTED_API: "Clients still call a deprecated API.",
 }

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from kubefix import __version__
-from kubefix.cli import bulk, cluster, migrate, rules
+from kubefix.cli import bulk, cluster, live, migrate, rules
 from kubefix.cli.terminal import complain, program_name
 from kubefix.errors import UsageError
 
@@ -22,6 +22,7 @@ app.command()(migrate.rewrite)
 app.command()(cluster.explain)
 app.command()(cluster.snapshot)
 bulk.register(app)
+app.add_typer(live.app, name="cluster")
 app.add_typer(rules.app, name="rules")
 
 

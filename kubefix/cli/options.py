@@ -1,8 +1,8 @@
 """The options that `check`, `rewrite` and `bulk` share. Each is a field of `Settings`."""
 
 import inspect
-from collections.abc import Callable
-from functools import wraps
+from collections.abc import Callable, Collection
+from functools import partial, wraps
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,6 +11,7 @@ from typer import Option
 from kubefix.config import Flags
 from kubefix.settings import FailOn, PinDefaults
 
+Command = Callable[..., None]
 _TARGET, _FIXES, _SCOPE = "Target", "Fixes", "Scope"
 
 
@@ -48,13 +49,18 @@ SHARED = {
 _TAKE_COMMAS = ("unsafe_rule", "select", "ignore")
 
 
-def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
+def with_options(*names: str) -> Callable[[Command], Command]:
+    """For a command that takes only some of the shared options."""
+    return partial(with_shared_options, names=names)
+
+
+def with_shared_options(command: Command, names: Collection[str] = SHARED) -> Command:
     """Replaces a command's parameter `flags` by the shared options, and passes those in it that were given."""
 
     @wraps(command)
     def wrapper(**arguments: Any) -> None:
         flags: Flags = {}
-        for name in SHARED:
+        for name in names:
             value = arguments.pop(name)
             if name in _TAKE_COMMAS and value:
                 value = [word.strip() for item in value for word in item.split(",") if word.strip()]
@@ -64,7 +70,7 @@ def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
 
     own = [parameter for parameter in inspect.signature(command).parameters.values() if parameter.name != "flags"]
     keyword = inspect.Parameter.KEYWORD_ONLY
-    shared = [inspect.Parameter(name, keyword, default=None, annotation=kind) for name, kind in SHARED.items()]
+    shared = [inspect.Parameter(name, keyword, default=None, annotation=SHARED[name]) for name in names]
     wrapper.__signature__ = inspect.Signature([*own, *shared])  # type: ignore[attr-defined]
     wrapper.__annotations__ = {parameter.name: parameter.annotation for parameter in (*own, *shared)}
     return wrapper

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from kubefix.engine.conditions import field_at, is_unset, takes_default
+from kubefix.engine.live_selector import live_selector
 from kubefix.engine.scope import Role, Scope
 from kubefix.rulebook.steps import AddItem, EmbedYaml, MapValues, PinDefault, ReplaceText, SetField
 from kubefix.settings import PinDefaults
@@ -36,6 +37,9 @@ def pin(node: Node, scope: Scope, verb: PinDefault) -> Node:
     # A half-migrated object does not tell which version's defaults it had.
     if scope.role is Role.PATCH or (why != "required" and scope.rule.sources and not scope.source):
         return node
+    if verb.selects:
+        selector = live_selector(node, scope, path, verb.selects)
+        return put(node, path, Entry(None, selector), Placement(verb.after, verb.before)) if selector else node
     is_wanted = why == "required" or pins is PinDefaults.ALL or pins == why
     try:
         existing = first(node, path)

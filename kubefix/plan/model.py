@@ -71,6 +71,7 @@ class Plan:
     skipped: dict[str, int] = field(default_factory=dict)  # what the walk passed over, by its kind
     books: list[Rulebook] = field(default_factory=list)
     releases: list[FoundRelease] = field(default_factory=list)
+    read: dict[str, int] = field(default_factory=dict)  # in a cluster, which has no files: how many of each thing
 
     @property
     def changes(self) -> list[Change]:

@@ -26,7 +26,7 @@ def finding_data(finding: Finding) -> dict[str, Any]:
         "message": finding.message,
         "next_step": finding.next_step or None,
         "removed_in": finding.breaks_in or None,
-    }
+    } | ({"cluster": dict(finding.in_cluster)} if finding.in_cluster else {})
 
 
 def render_json(plan: Plan, mode: Mode) -> str:

@@ -1,6 +1,6 @@
 """The counts that every report gives, and the exit code that follows from them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from kubefix.catalog.apis import parse_release
@@ -29,6 +29,7 @@ class Summary:
     set_aside: int  # policies that only older clusters are to get
     skipped: dict[str, int]
     releases: list[FoundRelease]
+    read: dict[str, int] = field(default_factory=dict)  # in a cluster
 
 
 def summarize(plan: Plan) -> Summary:
@@ -44,6 +45,7 @@ def summarize(plan: Plan) -> Summary:
         set_aside=sum(finding.fixed and bool(finding.kept_in) for finding in findings),
         skipped=plan.skipped,
         releases=plan.releases,
+        read=plan.read,
         left=len(left),
         left_unsafe=sum(finding.safety is Safety.UNSAFE for finding in left),
         unreadable=sum(finding.rule == UNREADABLE for finding in findings),

@@ -85,6 +85,8 @@ def grouped(findings: Iterable[Finding]) -> Iterator[tuple[Finding, list[Finding
 
 
 def place_of(finding: Finding) -> str:
+    if finding.in_cluster:
+        return printable(finding.path) + f":{finding.line}" * finding.path.endswith(".yaml")
     return f"{printable(finding.path)}:{finding.line}:{finding.column}"
 
 
@@ -126,8 +128,10 @@ def _why_none(skipped: dict[str, int]) -> str:
 def summary_lines(summary: Summary, mode: Mode) -> Iterator[str]:
     skipped = (count(number, kind.replace("_", " ").removesuffix("s")) for kind, number in summary.skipped.items())
     passed_over = f" Skipped {', '.join(skipped)}." if summary.skipped else ""
-    yield f"Target: {printable(summary.target)}. Read {count(summary.files, 'file')}.{passed_over}"
-    if not summary.files:
+    is_live, read = bool(summary.read), summary.read or {"files": summary.files}
+    counts = ", ".join(count(number, noun.removesuffix("s")) for noun, number in read.items())
+    yield f"Target: {printable(summary.target)}. Read {counts}.{passed_over}"
+    if not summary.files and not is_live:
         yield f"Nothing was checked: {_why_none(summary.skipped)}."
     for found in summary.releases:
         several = ", the oldest of several" * found.oldest_of_several
@@ -135,7 +139,9 @@ def summary_lines(summary: Summary, mode: Mode) -> Iterator[str]:
     fixed = f"{summary.fixed} {'fixed' if mode is Mode.WRITE else 'fixable'}"
     if summary.set_aside:
         fixed += f" and {summary.set_aside} {'set aside' if mode is Mode.WRITE else 'to set aside'}"
-    where = f" in {count(summary.changed_files, 'file')}" if summary.changed_files else ""
+    where = (
+        f" in {count(summary.changed_files, 'new revision' if is_live else 'file')}" if summary.changed_files else ""
+    )
     unsafe = f" ({summary.left_unsafe} with an unsafe fix)" if summary.left_unsafe else ""
     yield (
         f"{fixed}{where}, {summary.left} left{unsafe}, {summary.unreadable} unreadable, "
@@ -144,4 +150,5 @@ def summary_lines(summary: Summary, mode: Mode) -> Iterator[str]:
     if summary.oldest_release:
         yield f"The result needs Kubernetes {summary.oldest_release} or later."
     if summary.fixed + summary.set_aside and mode is Mode.CHECK:
-        yield "Run `kubefix rewrite` to apply the fixes, or `kubefix rewrite --dry-run` to see them."
+        command = "kubefix cluster rewrite --all" if is_live else "kubefix rewrite"
+        yield f"Run `{command}` to apply the fixes, or `{command} --dry-run` to see them."

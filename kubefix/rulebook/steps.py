@@ -59,6 +59,7 @@ class SetField(NamedTuple):
     at: str = ""
     before: tuple[str, ...] = ()
     after: tuple[str, ...] = ()
+    selects: str = ""  # the path of the labels that the live object's selector, which is then the value, must match
 
 
 class PinDefault(SetField):

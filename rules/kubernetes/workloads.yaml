@@ -14,6 +14,9 @@ rules:
       - spec.selector: {is: absent}
       - spec.rollbackTo: {is: present}
     steps:
+      - &live-selector
+        if: {spec.selector: {is: empty}, $patch: false}
+        pin: {path: spec.selector, selects: spec.template.metadata.labels, before: template}
       - &selector
         if: {spec.selector: {is: empty}, $patch: false}
         steps:
@@ -113,6 +116,7 @@ rules:
       - spec.selector: {is: absent}
       - spec.templateGeneration: {is: present}
     steps:
+      - *live-selector
       - *selector
       - *labels
       - from: extensions/v1beta1
@@ -169,6 +173,7 @@ rules:
     complete: *complete
     old-body: {spec.selector: {is: absent}}
     steps:
+      - *live-selector
       - *selector
       - *labels
       - from: apps/v1beta1
@@ -226,7 +231,7 @@ rules:
     to: apps/v1
     complete: *complete
     old-body: {spec.selector: {is: absent}}
-    steps: [*selector, *labels]
+    steps: [*live-selector, *selector, *labels]
     example:
       before: |
         apiVersion: extensions/v1beta1

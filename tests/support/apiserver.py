@@ -86,7 +86,7 @@ class ApiServers(ExitStack):
         self._etcd = self._etcd or self._start_etcd()
         server = ApiServer(self.folder, free_port(), secrets.token_hex())
         (self.folder / f"{server.port}.csv").write_text(f"{server.token},admin,admin,system:masters\n")
-        process = self._run(
+        process = server.process = self._run(
             f"{server.port}.log",
             program,
             *("--bind-address=127.0.0.1", "--advertise-address=127.0.0.1", f"--secure-port={server.port}"),
@@ -109,6 +109,11 @@ class ApiServers(ExitStack):
                 pass
             time.sleep(0.25)
         raise RuntimeError((self.folder / f"{server.port}.log").read_text()[-3000:])
+
+    def upgrade(self, server, release):
+        """Stops a server, and starts another release on its storage."""
+        server.process.kill()
+        return self.start(release, f"--etcd-prefix=/{server.port}")
 
     def _start_etcd(self):
         key = ["-newkey", "rsa:2048", "-nodes", "-keyout", "server.key", "-out", "server.crt"]

@@ -1,0 +1,162 @@
+"""`kubefix cluster check` on real servers."""
+
+import json
+import shlex
+import subprocess
+
+import pytest
+import yaml
+
+from kubefix.catalog.apis import group_of
+from kubefix.catalog.connection import Connection
+from kubefix.rulebook.load import load_rulebook
+from kubefix.settings import Format
+from tests.catalog.support import crd
+from tests.cluster.support import JOB, Site, eventually
+from tests.support.run import ROOT, kubefix
+from tests.support.tools import tool
+
+ROLE, CRONJOB = (ROOT / "examples" / "clusters" / f"check-{name}.yaml" for name in ("role", "cronjob"))
+LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
+
+
+def everywhere(site, *options):
+    return kubefix("cluster", "check", "--kubeconfig", site.kubeconfig, "--format=json", *options)
+
+
+def job(name, api_version="batch/v1beta1", **metadata):
+    return yaml.safe_load(JOB) | {"apiVersion": api_version, "metadata": {"name": name, **metadata}}
+
+
+def kubectl(site, *arguments, manifest=None):
+    command = [tool("kubectl", "1.34"), f"--kubeconfig={site.kubeconfig}", f"-n={site.namespace}", *arguments]
+    cache = f"--cache-dir={site.folder}"
+    subprocess.run([*command, cache], input=json.dumps(manifest), text=True, check=True, capture_output=True)
+
+
+def test_objects_are_reported_with_who_wrote_them(old):
+    apply = ("apply", "--validate=false", "-f", "-")
+    kubectl(old, *apply, manifest=job("client-side"))
+    kubectl(old, *apply, "--server-side", "--field-manager=argocd", manifest=job("server-side"))
+    for api_version in ("batch/v1beta1", "batch/v1"):
+        kubectl(old, *apply, manifest=job("moved", api_version))
+    old.create(job("created"), "backup-operator")
+    old.create(job("built-in"), "kube-controller-manager")
+    old.create(job("current", "batch/v1", annotations={LAST_APPLIED: "{"}))
+
+    result = old.kubefix("check", "--target=1.25", "--format=json")
+
+    assert {each["object"]: each["cluster"]["managers"] for each in result.findings} == {
+        "CronJob/client-side": ["kubectl-client-side-apply"],
+        "CronJob/server-side": ["argocd"],
+        "CronJob/created": ["backup-operator"],
+    }
+    assert {(each["rule"], each["severity"]) for each in result.findings} == {("cronjob-v1", "removed")}
+    options = ([], ["--fail-on=removed"], ["--select=ingress-v1"], ["--select=helm-release"], ["--ignore=api-applied"])
+    assert [old.kubefix("check", *each).code for each in options] == [1, 0, 0, 0, 0]
+
+
+def test_an_object_that_was_applied_through_an_api_that_is_gone(new):
+    new.create(job("report", "batch/v1", annotations={LAST_APPLIED: json.dumps(job("report") | {"a": "hunter2"})}))
+
+    result = new.kubefix("check")
+
+    assert (result.code, "hunter2" in result.out) == (1, False)
+    assert f"objects/cronjobs.batch/{new.namespace}/report: manual [cronjob-v1]" in result.out
+
+
+def test_requests_count_unless_kubernetes_makes_them_itself(old):
+    for path in ("/apis/batch/v1beta1/cronjobs", "/apis/policy/v1beta1/podsecuritypolicies"):
+        assert old.server.request("GET", path)[0] == 200
+
+    findings = {each["path"]: each for each in everywhere(old, "--target=1.25", "--select=api-requested").findings}
+
+    called, watched = findings["metrics/batch/v1beta1/cronjobs"], findings["metrics/policy/v1beta1/podsecuritypolicies"]
+    assert (called["class"], called["severity"], watched["class"]) == ("manual", "removed", "note")
+
+
+def test_a_stored_version_blocks_until_the_steps_are_taken(new):
+    def blocking(*options):
+        findings = everywhere(new, "--select=crd-stored-version", *options).findings
+        return [each for each in findings if each["path"] == f"crds/{name}"]
+
+    names = ("helm.toolkit.fluxcd.io", "HelmRelease", "helmreleases")
+    name = f"{names[2]}.{names[0]}"
+    new.define(crd(*names, "v2beta1", "v2"))
+    new.create({"apiVersion": f"{names[0]}/v2beta1", "kind": names[1], "metadata": {"name": "a"}})
+    assert "First upgrade" in blocking("--target=flux=2.7")[0]["next_step"]
+    new.define(crd(*names, "v2", "v2beta1"))
+
+    (finding,) = blocking("--target=flux=2.7")
+    assert (finding["severity"], blocking()[0]["severity"]) == ("removed", "deprecated")
+    assert "lists v2beta1. The cluster will refuse the CRD of flux 2.7" in finding["message"]
+
+    program = shlex.join([tool("kubectl", "1.34"), f"--kubeconfig={new.kubeconfig}", f"--cache-dir={new.folder}"])
+    for command in finding["next_step"].split("`")[1::2]:
+        if command.startswith("kubectl"):
+            subprocess.run(command.replace("kubectl", program), shell=True, check=True, capture_output=True)
+    assert blocking("--target=flux=2.7") == []
+    new.define(crd(*names, "v2"))
+
+
+def test_what_may_not_be_read_is_named_and_is_not_clean(new):
+    new.acting_as("nobody")
+
+    result = everywhere(new)
+
+    paths = {each["path"] for each in result.findings if each["rule"] == "unreadable"}
+    assert result.code == everywhere(new, "--fail-on=removed").code == 1
+    assert paths >= {"releases/secrets", "releases/configmaps", "objects/cronjobs.batch", "crds", "metrics"}
+
+
+@pytest.mark.parametrize("release", ["1.24", "1.34"])
+def test_the_example_role_is_enough_and_only_reads_are_sent(servers, tmp_path, monkeypatch, release):
+    site = Site(servers[release], tmp_path)
+    site.store(JOB)
+    for manifest in (yaml.safe_load(ROLE.read_text()), *yaml.safe_load_all(CRONJOB.read_text())):
+        assert site.server.create(manifest)[0] == 201
+    site.acting_as("system:serviceaccount:kubefix:kubefix")
+    eventually(lambda: site.kubefix("check", "--format=json").report["summary"]["unreadable"] == 0)
+    request, methods = Connection.request, set()
+    monkeypatch.setattr(Connection, "request", lambda it, *a, **k: methods.add(a[0]) or request(it, *a, **k))
+
+    findings = everywhere(site, "--target=latest").findings
+
+    assert not [each for each in findings if "does not allow" in each["message"]]
+    assert (site.namespace in {each["cluster"].get("namespace") for each in findings}, methods) == (True, {"GET"})
+
+
+def test_the_example_role_reads_only_and_names_every_add_on():
+    role = yaml.safe_load(ROLE.read_text())
+    groups = {group for rule in role["rules"] for group in rule.get("apiGroups", ())}
+    apis = (api for api in load_rulebook(()).apis if api.use == "stored" and api.project != "kubernetes")
+
+    assert {verb for rule in role["rules"] for verb in rule["verbs"]} == {"get", "list"}
+    assert {group_of(api.api_version) for api in apis if api.removed or api.deprecated} <= groups
+
+
+@pytest.mark.parametrize("report", Format)
+def test_every_format(new, report):
+    new.store(JOB, config={"a": "hunter2"})
+
+    result = new.kubefix("check", f"--format={report}")
+
+    assert (result.code, "hunter2" in result.out) == (1, False)
+    assert f"releases/{new.namespace}/shop.v1/manifest.yaml" in result.out
+
+
+def test_a_list_of_several_pages(new):
+    for number in range(260):
+        new.store(JOB if number == 259 else "", name=f"shop-{number:03}")
+
+    report = new.kubefix("check", "--format=json").report
+
+    assert report["summary"]["read"]["releases"] == 260
+    assert [each["cluster"]["release"] for each in report["findings"]] == ["shop-259"]
+    assert new.server.request("DELETE", new.secrets)[0] == 200
+
+
+def test_a_target_that_the_cluster_has_passed(new):
+    new.store(JOB)
+
+    assert "Target: Kubernetes 1.34" in new.kubefix("check", "--target=1.20").out
