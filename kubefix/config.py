@@ -20,6 +20,7 @@ KEYS: dict[str, Any] = {
     "kinds": [Path],
     "unsafe": bool,
     "unsafe-rule": [str],
+    "bump-charts": bool,
     "pin-defaults": PinDefaults,
     "psp-dir": Path,
     "select": [str],

@@ -42,6 +42,7 @@ class Settings:
     answers: Answers | None = None  # under --interactive
     pin_defaults: PinDefaults = PinDefaults.RUNTIME
     psp_dir: Path | None = None
+    bump_charts: bool = False
     select: tuple[str, ...] = ()
     ignore: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()

@@ -36,6 +36,7 @@ SHARED = {
     "context": _option(str, _TARGET, "NAME", "Ask the cluster of this kubeconfig context."),
     "kubeconfig": _option(Path, _TARGET, "FILE", "Ask the cluster that this kubeconfig names.", dir_okay=False),
     "unsafe": _option(bool, _FIXES, None, "Apply the unsafe fixes too.", "--unsafe/--no-unsafe"),
+    "bump_charts": _option(bool, _FIXES, None, "Raise the version of each chart that changes.", "--bump-charts"),
     "unsafe_rule": _option(list[str], _FIXES, "ID", "Apply the unsafe fixes of one rule. Repeatable."),
     "pin_defaults": _option(PinDefaults, _FIXES, None, "Which changed defaults to write out. Default: runtime."),
     "psp_dir": _option(Path, _FIXES, "DIR", "Where split policies go. Default: beside their source.", file_okay=False),

@@ -16,4 +16,7 @@ HOSTS = (
 )
 
 # These run afterwards, one by one. Each may claim any file, and reads it as the plan so far leaves it.
-FOLLOW_UPS: tuple[Host, ...] = ()
+FOLLOW_UPS: tuple[Host, ...] = (
+    helm.RELEASE_VALUES,
+    helm.BUMP,  # last, as it follows every change
+)

@@ -32,4 +32,22 @@ def _data(engine: Engine, workspace: Workspace, files: tuple[Path, ...]) -> Prop
     return Proposal(understood=set(files))
 
 
+def _release_values(engine: Engine, workspace: Workspace, files: tuple[Path, ...]) -> Proposal:
+    if not engine.settings.select:  # the `fields` pack is opt-in
+        return Proposal()
+    from kubefix.hosts.helm.release_values import plan_releases
+
+    return plan_releases(engine, workspace, files)
+
+
+def _bump(engine: Engine, workspace: Workspace, files: tuple[Path, ...]) -> Proposal:
+    if not engine.settings.bump_charts:
+        return Proposal()
+    from kubefix.hosts.helm.bump import Bump
+
+    return Bump(workspace, files).propose()
+
+
 HOST = Host("helm", _claim)
+RELEASE_VALUES = Host("helm-values", lambda _, files: [Unit(tuple(files), _release_values)])
+BUMP = Host("helm-bump", lambda _, files: [Unit(tuple(files), _bump)])

@@ -20,6 +20,7 @@ from kubefix.plan.directives import read_directives
 from kubefix.plan.documents import withhold
 from kubefix.plan.model import unreadable_remark
 from kubefix.syntax.document import Unwritable
+from kubefix.syntax.template.emptied import without_empty_branches
 from kubefix.syntax.template.merge import edited, merge
 from kubefix.syntax.text import Edit
 from kubefix.tree.nodes import Mapping, Opaque, text_at
@@ -174,4 +175,6 @@ def _write(plan: DocumentPlan) -> None:
     edits = [variant.edits() for variant in plan.variants]
     plan.from_values = edit_values(branches.defaults, plan.variants)
     # Lines that extend a value from `.Values` go right below it, above any new field that follows.
-    plan.edits = sorted(plan.from_values.edits) + merge(branches.mask, edits, branches.tests())
+    merged = sorted(plan.from_values.edits) + merge(branches.mask, edits, branches.tests())
+    own = (block for block in branches.blocks if branches.start <= block.start and block.end <= branches.end)
+    plan.edits = without_empty_branches(branches.mask.template, own, merged)

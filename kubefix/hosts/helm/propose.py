@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 
 from kubefix.engine.engine import Engine
@@ -11,6 +12,7 @@ from kubefix.hosts.helm.chart import Chart
 from kubefix.hosts.helm.helpers import new_texts
 from kubefix.hosts.helm.kube_version import repair_ranges
 from kubefix.hosts.helm.overrides import Overrides
+from kubefix.hosts.helm.release_values import edit_chart_values
 from kubefix.hosts.helm.renderings import Rendering
 from kubefix.hosts.helm.subcharts import check_packed
 from kubefix.hosts.helm.unresolved import fragments
@@ -28,18 +30,20 @@ _RELEASES = Remark(
     "A chart's templates change. Releases that are already installed keep their old manifests in the cluster, "
     "and `helm upgrade` fails on those once the API is gone. Helm 4.0 and 4.1.0 delete an object whose apiVersion "
     "changes, and report success.",
-    "Raise `version` in Chart.yaml. With Helm 3, or 4.1.1 or later, upgrade each release before the cluster, or run "
-    "`helm mapkubeapis` after it.",
+    "With Helm 3, or 4.1.1 or later, upgrade each release before the cluster, or run `helm mapkubeapis` after it.",
     once=True,
 )
+_BUMP = "Raise `version` in Chart.yaml, as --bump-charts does. "
 
 
 def plan_chart(engine: Engine, workspace: Workspace, folder: Path, paths: tuple[Path, ...]) -> Proposal:
-    chart = Chart(folder, engine.catalog, workspace, {})
-    before = Rendering(engine, chart, [])
     # A template may keep an old API for old clusters, which only its chart can tell.
     templates = {path for path in paths if absolute(path).is_relative_to(absolute(folder / "templates"))}
     proposal = Proposal(understood=templates)
+    values = [path for path in paths if path not in templates and path.suffix != ".tgz"]
+    texts, proposal.findings = edit_chart_values(engine, workspace, folder, values)
+    chart = Chart(folder, engine.catalog, workspace, texts)
+    before = Rendering(engine, chart, [])
     sources: dict[Path, Source] = {}
     for path in paths:
         try:
@@ -59,7 +63,8 @@ def plan_chart(engine: Engine, workspace: Workspace, folder: Path, paths: tuple[
     proposal.add(_edit(before, sources, templates))
     first = next((Path(each.path) for each in proposal.findings if each.fixed and Path(each.path) in templates), None)
     if first and engine.router.is_on(CHART):
-        proposal.findings.append(sources[first].finding(_RELEASES))
+        step = _RELEASES.next_step if engine.settings.bump_charts else _BUMP + _RELEASES.next_step
+        proposal.findings.append(sources[first].finding(replace(_RELEASES, next_step=step)))
     return proposal
 
 
@@ -71,7 +76,7 @@ def _edit(before: Rendering, sources: dict[Path, Source], templates: set[Path]) 
         check_callers(chart, ref.definition, plans[ref])
     overrides = Overrides(before, sources, templates)
     overrides.mark_unsafe()
-    texts = new_texts(before, sources, overrides.can_follow)
+    texts = chart.texts | new_texts(before, sources, overrides.can_follow)
     for ref, plan in plans.items():
         if plan.is_fixed and plan.changes_body and engine.router.is_on(CHART):
             plan.remarks += overrides_note(chart, plan)

@@ -18,7 +18,7 @@ from kubefix.hosts.helm.layout import CHART_FILE
 from kubefix.syntax.document import ParseError
 from kubefix.syntax.yaml.document import read_yaml
 from kubefix.tree.nodes import plain
-from kubefix.workspace.workspace import absolute
+from kubefix.workspace.workspace import Workspace, absolute
 
 # Where Flux, Argo CD, Helmfile and Kustomize name a chart, and give it values.
 _CHART = (("chart", "spec", "chart"), ("chart", "path"), ("chart",), ("path",), ("chartRef", "name"))
@@ -48,6 +48,11 @@ class _Release:
     values: list[Any] = field(default_factory=list)
     files: list[str] = field(default_factory=list)
 
+    def paths(self, top: Path) -> set[Path]:
+        """Where its values files may be: beside it, or from the top of the repository."""
+        names = (re.sub(r"^(\$\w+)?/", "", name) for name in self.files)
+        return {Path(os.path.normpath(base / name)) for name in names for base in (self.path.parent, top)}
+
 
 _repositories: WeakKeyDictionary[Engine, dict[Path, _Repository]] = WeakKeyDictionary()  # shared by a run's charts
 
@@ -60,6 +65,13 @@ def overrides_of(engine: Engine, chart: Chart) -> list[Override]:
         files = {absolute(each) for each in (*workspace.walk(top), *workspace.found.files) if _YAML.search(each.name)}
         known[top] = _Repository(chart, top, sorted(files))
     return [each for each in known[top].given_to(chart, ()) if each.path != folder / VALUES_FILE]
+
+
+def values_files_named(workspace: Workspace, texts: dict[Path, str]) -> set[Path]:
+    """Those that the releases in these files name."""
+    giving = ((absolute(path), text) for path, text in texts.items() if _GIVES_VALUES.search(text))
+    releases = (each for path, text in giving for data in _documents(text) for each in _releases(path, data))
+    return {path for each in releases for path in each.paths(workspace.project_of(each.path.parent))}
 
 
 class _Repository:
@@ -100,8 +112,7 @@ class _Repository:
         return self._files_of(self.releases)
 
     def _files_of(self, releases: list[_Release]) -> set[Path]:
-        names = ((each.path.parent, re.sub(r"^(\$\w+)?/", "", name)) for each in releases for name in each.files)
-        return {Path(os.path.normpath(base / name)) for folder, name in names for base in (folder, self.top)}
+        return {path for each in releases for path in each.paths(self.top)}
 
     def _override(self, path: Path, values: dict[str, Any]) -> Override:
         return Override(path, Path(os.path.relpath(path, self.top)).as_posix(), values)

@@ -9,7 +9,7 @@ from kubefix.syntax.template.masks import Mask
 from kubefix.syntax.template.merge import edited
 from kubefix.syntax.template.structure import Template
 from kubefix.syntax.template.view import View
-from kubefix.tree.nodes import SPREAD, Collection, Entry, Node, same
+from kubefix.tree.nodes import SPREAD, Collection, Entry, Node, Scalar, same
 
 _YAML_COMMENT = re.compile(r"(?:^|\s)(#.*\S)", re.MULTILINE)
 
@@ -47,9 +47,15 @@ def _fault(plans: list[DocumentPlan]) -> str:
 
 
 def _flat(node: Node) -> Node:
-    """A value that one action prints is the same on its key's line, below it, or under a condition."""
+    """A value that one action prints is the same on its key's line, below it, or under a condition.
+
+    A key with nothing under it is as good as none.
+    """
     if not isinstance(node, Collection):
         return node
     if [entry.key for entry in node.entries] == [SPREAD]:
         return node.entries[0].value
-    return type(node)(Entry(entry.key, _flat(entry.value)) for entry in node.entries)
+    kept = (
+        each for each in node.entries if not (each.key and isinstance(each.value, Scalar) and each.value.value is None)
+    )
+    return type(node)(Entry(entry.key, _flat(entry.value)) for entry in kept)

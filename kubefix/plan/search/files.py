@@ -8,6 +8,7 @@ from pathlib import Path
 from kubefix.engine.engine import Engine
 from kubefix.findings import Finding
 from kubefix.plan.model import Proposal
+from kubefix.plan.search.switches import switches
 from kubefix.plan.search.text import search
 from kubefix.syntax.encoding import decode
 from kubefix.workspace.source import Unreadable
@@ -37,4 +38,5 @@ def passed_over(engine: Engine, workspace: Workspace, proposal: Proposal, files:
         if path not in proposal.understood and is_searched(path):
             with suppress(Unreadable):  # its host has said so
                 found += search(engine, workspace.read(path), known[path.as_posix()], after.get(path), held)
+                found += switches(engine, workspace, workspace.read(path))
     return found

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from kubefix.syntax.template.structure import Choices
 from kubefix.syntax.text import Edit, apply_edits, leading_spaces, split_lines
 
 _DISAGREEMENT = "its branches need different edits to the same lines"
+_BARE_KEY = re.compile(r" *\w+: *\r?\n")
 _MOST_NESTED_TESTS = 2
 TextsWanted = dict[str, list[Choices]]  # each text that some view wants at one place, with the views that want it
 
@@ -52,6 +54,10 @@ def merge(mask: Mask, branches: list[BranchEdits], tests: list[IfTest]) -> list[
         wanted = _wanted(mask, branches, late, span)
         if len(wanted) == 1:
             merged.append(Edit(*span, next(iter(wanted))))
+            continue
+        if wanted.keys() == {"", text[slice(*span)]} and _BARE_KEY.fullmatch(text, *span):
+            # Some views empty a mapping, and so drop its key. That stays if other branches have fields under it.
+            merged += [Edit(*span, "")] if _loses_all_fields(mask, span, list(moved.values())) else []
             continue
         # Perhaps each view's lines can stay in the branch that they follow.
         apart = {place: _wanted(mask, branches, unmoved, place) for place in sorted(places)}
@@ -115,6 +121,12 @@ def _wanted(mask: Mask, branches: list[BranchEdits], edits: list[dict[Span, str]
         if span in own or mask.template.reaches(span[0], branch.choices):
             wanted[own.get(span, mask.template.text[span[0] : span[1]])].append(branch.choices)
     return wanted
+
+
+def _loses_all_fields(mask: Mask, key: Span, edits: list[Edit]) -> bool:
+    end = past_blocks(mask, key[1], leading_spaces(mask.text[slice(*key)]) + 1, takes_content=True)
+    lines = re.compile(r"(?m)^ *[^\s#]").finditer(mask.text, key[1], end)
+    return all(any(edit.start <= line.start() < edit.end and not edit.text for edit in edits) for line in lines)
 
 
 def _under_test(mask: Mask, span: Span, wanted: TextsWanted, tests: list[IfTest]) -> str:

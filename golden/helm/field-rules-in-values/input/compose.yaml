@@ -1,0 +1,3 @@
+services:
+  pause:
+    image: k8s.gcr.io/pause:3.6
