@@ -8,7 +8,7 @@ from kubefix.hosts.helm.chart import Chart
 from kubefix.hosts.helm.document import DocumentPlan
 from kubefix.syntax.document import ParseError
 from kubefix.syntax.template.actions import Action, Does
-from kubefix.syntax.template.origins import Code
+from kubefix.syntax.template.origins import Code, origins
 from kubefix.syntax.template.structure import Template
 
 _PRINTS = re.compile(r'(?:include|template)\s+"([^"]+)"\s*([^|]*?)(?:\s*\|\s*(?:trim|n?indent 0))*')
@@ -35,6 +35,14 @@ def check_callers(chart: Chart, name: str, plan: DocumentPlan) -> None:
     elif moves_fields and (chart.about.get("type") == "library" or (not calls and _computes_names(chart))):
         cause = "It stands in a named template, and kubefix cannot see all that include it."
         plan.make_unsafe(cause, "Check that none adds fields of the old API to it.")
+
+
+def is_included(chart: Chart, name: str) -> bool:
+    """Whether a file that Helm renders draws on a named template."""
+    rendered = (each for each in _templates(chart, '"') if not each.path.name.startswith("_"))
+    definitions = chart.outermost.definitions
+    code = (code for each in rendered for code in origins(Code(each, 0, len(each.text)), definitions))
+    return any(f'"{name}"' in each.text for each in code)
 
 
 def _calls(chart: Chart, name: str, inner: tuple[str, ...]) -> Iterator[tuple[Code, str | None]]:

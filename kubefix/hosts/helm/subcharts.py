@@ -12,6 +12,7 @@ from typing import Any
 from kubefix.engine.engine import Engine
 from kubefix.findings import Finding, Safety
 from kubefix.hosts.helm.archives import unpack
+from kubefix.hosts.helm.callers import is_included
 from kubefix.hosts.helm.chart import Chart, handed_down, value_at
 from kubefix.hosts.helm.document import DocumentPlan
 from kubefix.hosts.helm.layout import CHART_FILE
@@ -59,7 +60,8 @@ def _check(engine: Engine, parent: Chart, chart: Chart, above: list[dict[str, An
             try:
                 yield from map(source.finding, fragments(engine, chart, path))
                 for each in renderings:
-                    plans = (each.plan(a) for found in each.documents_in(path) for a in found if not a.definition)
+                    refs = (ref for found in each.documents_in(path) for ref in found)
+                    plans = (each.plan(r) for r in refs if not r.definition or is_included(chart, r.definition))
                     for plan in filter(partial(_is_rendered, each.chart), plans):
                         yield from plan.findings(source)
             except ParseError as error:

@@ -76,8 +76,11 @@ def _is_remote(workspace: Workspace, path: Path, value: str, document: str) -> b
 
     if home:
         listed = workspace.text(home / "Chart.yaml") + workspace.text(home / "requirements.yaml")
-        has_remote = re.search(r"repository: *[\"']?(?!file:)[@\w]", listed) and not workspace.children(home / "charts")
-        return bool(has_remote) and not reads(home, f".Values.{value}")
+        key, present = value.partition(".")[0], [each.name for each in workspace.children(home / "charts")]
+        is_named = re.search(rf"\bname: *[\"']?{re.escape(key)}\b", listed)  # and not by an alias, or as `global`
+        is_here = any(name.startswith(key) for name in present) if is_named else present
+        has_remote = re.search(r"repository: *[\"']?(?!file:)[@\w]", listed)
+        return bool(has_remote) and not is_here and not reads(home, f".Values.{value}")
     files = (*workspace.found.files, *workspace.walk(workspace.project_of(path.parent)))
     named = re.findall(r"\b(?:chart|path)\W+(\S+)", document)
     charts = {absolute(each).parent for each in files if each.name == "Chart.yaml"}

@@ -125,6 +125,14 @@ def test_a_packed_library_gives_its_named_templates(tmp_path):
     assert versions(render(tmp_path)) == ["batch/v1"]
 
 
+@pytest.mark.parametrize("is_included", [True, False])
+def test_an_object_in_a_packed_library_counts_where_it_is_included(is_included, tmp_path):
+    library = packed({"templates/_a.tpl": '{{- define "common.job" }}\n' + CRON_JOB + "{{- end }}\n"})
+    write_tree(tmp_path, CHART | library | {"templates/a.yaml": '{{ include "common.job" . }}\n' * is_included})
+
+    assert [each["path"] for each in findings(tmp_path)] == ["charts/cache-1.0.0.tgz"] * is_included
+
+
 def test_a_broken_archive_is_unreadable(tmp_path):
     (finding,) = findings(write_tree(tmp_path, CHART | {"charts/cache-1.0.0.tgz": b"\x1f\x8b"}))
 

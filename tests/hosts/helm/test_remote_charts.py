@@ -67,6 +67,7 @@ def test_what_no_remote_chart_reads_is_none(files, tmp_path):
 
 def test_a_dependency_that_is_not_here_is_remote(tmp_path):
     files = {"Chart.yaml": DEPENDS, "values.yaml": "loki:\n  rbac:\n    pspEnabled: true\n"}
+    files["charts/shop/Chart.yaml"] = CHART["Chart.yaml"]
 
     assert found(tmp_path, files) == [(3, "loki.rbac.pspEnabled")]
 
