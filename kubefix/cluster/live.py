@@ -46,7 +46,7 @@ class LiveCluster:
         book = load_rulebook(settings.rules)
         connection = connect(settings.kubeconfig, settings.context)
         listing = listing_of(connection)
-        catalog = build_catalog(book.apis, book.newest, settings.target, None, [listing])
+        catalog = build_catalog(book.apis, book.newest, settings.target, (), [listing])
         if listing.release and catalog.target < listing.release:  # a scheduled check outlives the upgrade
             catalog = catalog.at(listing.release)
         # A cluster once took these objects, so no name is mistyped. And Helm compares its record with the next chart:
