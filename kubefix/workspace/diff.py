@@ -9,7 +9,6 @@ from pathlib import Path
 
 from kubefix.sensitive import secret_lines
 from kubefix.workspace.compare import Gap, Lines, differences
-from kubefix.workspace.delta import binary_patch
 from kubefix.workspace.source import Change
 
 _CONTEXT = 3
@@ -23,6 +22,8 @@ def unified_diff(change: Change, root: Path) -> bytes:
     diff = _Diff(change)
     if not diff.needs_secret():
         return b"".join((title, *head, *diff.hunks(is_masked=False)))
+    from kubefix.workspace.delta import binary_patch
+
     shown = BytesIO(b"".join((*head, *diff.hunks(is_masked=True))))
     return b"".join((_AS_BINARY, *(b"# " + line for line in shown), title, binary_patch(diff.old, diff.new, root)))
 

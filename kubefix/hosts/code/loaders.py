@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from kubefix.catalog.apis import KUBERNETES
 from kubefix.engine.routes import Route
@@ -13,7 +13,6 @@ from kubefix.findings import Remark, Safety
 from kubefix.hosts.code import is_script
 from kubefix.hosts.code.patterns import ANY, SEGMENT, Files, from_glob, shown
 from kubefix.hosts.kustomize.layout import NAMES
-from kubefix.hosts.scripts.classes import api_class
 from kubefix.tree.nodes import Mapping, Node, entries_of
 from kubefix.workspace.workspace import Workspace
 
@@ -26,13 +25,14 @@ _PULUMI = re.compile(r"\b(?:New)?Config(?:File|Group)\b|\bkustomize[.:/\w]*Direc
 _CDK8S = re.compile(r"\b(?:New)?Include\(|\bYaml[._][lL]oad\(")
 
 
-@dataclass(frozen=True)
-class Program:
+class Program(NamedTuple):
     path: str
     text: str
     tool: str  # empty for a plain script
 
     def caveat(self, old: Mapping, new: Mapping, route: Route) -> Remark | None:
+        from kubefix.hosts.scripts.classes import api_class
+
         lead = f"{self.path} loads this file"
         if re.search(rf"\b{api_class(route.source)}\b", self.text):
             cause = f"{lead} and calls the old API, which would get the new object."

@@ -8,7 +8,6 @@ from kubefix.engine.engine import Engine
 from kubefix.hosts.helm.layout import find_charts
 from kubefix.hosts.kustomize.gitops import Overlay
 from kubefix.hosts.kustomize.layout import layout_of
-from kubefix.hosts.kustomize.rendered import post_rendered
 from kubefix.plan.model import Host, Proposal, Unit
 from kubefix.workspace.workspace import Workspace
 
@@ -24,6 +23,7 @@ def _propose(
     chart: Path, renderers: list[Overlay], engine: Engine, workspace: Workspace, files: tuple[Path, ...]
 ) -> Proposal:
     from kubefix.hosts.helm.propose import plan_chart
+    from kubefix.hosts.kustomize.rendered import post_rendered
 
     return post_rendered(engine, plan_chart(engine, workspace, chart, files), renderers)
 

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from kubefix.hosts.code import is_script
 from kubefix.hosts.code.projects import project_files, with_resources
-from kubefix.hosts.scripts.imports import Imports
 from kubefix.plan.consumers import Consumer
 from kubefix.plan.model import Host, Unit
 from kubefix.workspace.workspace import Workspace
@@ -14,6 +13,7 @@ from kubefix.workspace.workspace import Workspace
 
 def _claim(workspace: Workspace, files: list[Path]) -> Iterator[Unit]:
     if own := list(filter(is_script, files)):
+        from kubefix.hosts.scripts.imports import Imports
         from kubefix.hosts.scripts.scripts import plan_script
 
         propose = partial(plan_script, Imports(workspace, own))
