@@ -35,7 +35,7 @@ def read_quickly(arguments: list[str]) -> tuple[list[Path], Flags, Format | None
                 given = _VALUES[option](value if has_value else next(words))
             except (ValueError, StopIteration):
                 return None
-            flags[name] = (*flags.get(name, ()), given) if name == "target" else given
+            flags[name] = (*flags.get(name, ()), given) if name in ("target", "current") else given
         elif word == "-" or (not word.startswith("-") and os.access(word, os.R_OK)):
             paths.append(Path(word))
         else:
