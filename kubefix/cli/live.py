@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from kubefix.cli.migrate import ReportFormat
+from kubefix.cli.commands import ReportFormat
 from kubefix.cli.options import with_options
 from kubefix.cli.terminal import complain, emit, progress_bar, wants_colour
 from kubefix.config import Flags
