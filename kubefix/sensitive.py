@@ -22,18 +22,21 @@ _REFERENCE = re.compile(
     r"(?:refs?|names?|namespace|path|selector|seconds|from_env)$|^existing_|^http_tokens$|pull_secrets?$"
     r"|(?:topology|public|label)_keys?$"
 )
-_SHAPES = re.compile(
-    r"://[^/\s:@]{0,200}+(?::(?!\d+/)\S{0,200})?(?<!/git)@|:\S{1,200}@tcp\(|[?&]sig=|hooks\.slack\.com/|/api/webhooks/"
-    r"|\b(?:gh[opsur]_|github_pat_|glpat-|xox[abprs]-|sk_live_|AKIA|AIza|eyJ)[\w-]{10}|\b(?:Bearer|Basic) [\w+/.=-]{12}"
-    r"|LS0tLS1CRUdJTi(?!BDRVJUSUZJQ0FURS)"  # PEM in base64, other than a certificate
-    r"""|(?i:authorization)["']?: *["']?\w+ \S|\b(?:key|auth)["']?\s?[:=]\s?["']?[\w+/=]{16}"""
-)
+# Each is looked for only in a text that has one of the words before it, in any letter case.
+_SHAPES = {
+    "@": r"://[^/\s:@]{0,200}+(?::(?!\d+/)\S{0,200})?(?<!/git)@|:\S{1,200}@tcp\(",
+    "sig= hooks.slack /webhooks/": r"[?&]sig=|hooks\.slack\.com/|/api/webhooks/",
+    "_ glpat- xox akia aiza eyj": r"\b(?:gh[opsur]_|github_pat_|glpat-|xox[abprs]-|sk_live_|AKIA|AIza|eyJ)[\w-]{10}",
+    "bearer basic": r"\b(?:Bearer|Basic) [\w+/.=-]{12}",
+    "ls0tls1": r"LS0tLS1CRUdJTi(?!BDRVJUSUZJQ0FURS)",  # PEM in base64, other than a certificate
+    "key auth": r"""(?i:authorization)["']?: *["']?\w+ \S|\b(?:key|auth)["']?\s?[:=]\s?["']?[\w+/=]{16}""",
+}
 _PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY")
 _FIELD = re.compile(
     r"""(?<![\w.-])([\w.-]++)(?:\\*["']\]?)?(?:[ \t]*+(?::=|:(?!//)|=(?!=))|(?=\(|\[[^]]{0,99}\] ?=))"""
     r"""|(?<![\w-])(--[\w-]++)["',]*"""
 )
-_VALUE = re.compile(r"value|default")  # what it is the value of is said beside it
+_VALUE = ("value", "default")  # what it is the value of is said beside it
 _POINTER = re.compile(r"/(?:data|stringData)\b|/env/\d+/value")
 _WORD = re.compile(r"[\w.-]+")
 _MARGIN = re.compile(r"\s*(?:-\s+)*")
@@ -55,14 +58,10 @@ _SIBLINGS = 40
 
 def secret_lines(lines: list[str]) -> set[int]:
     """Their indexes."""
-    found: set[int] = set()
+    found = set(_by_shape(lines))
     used: set[str] = set()
     done = 0
-    for index, line in enumerate(lines):
-        if _PRIVATE_KEY.search(line) and index not in found:
-            found.update(_until(lines, index, "-----END"))
-        elif _SHAPES.search(line):
-            found.add(index)
+    for index in _with_telling_words(lines):
         if index >= done and (value := _secret_value(lines, index)):
             found.update(_with_literals(value))
             used.update(name for text in value.values() for name in _USE.findall(_QUOTED.sub("", text)))
@@ -80,6 +79,28 @@ def without_url_credentials(text: str) -> str:
     return URL_QUERY.sub(r"\1", URL_USER.sub("", text)) if "://" in text else text
 
 
+def _by_shape(lines: list[str]) -> Iterator[int]:
+    lower = [line.lower() for line in lines]
+    text, done = "".join(lower), 0
+    for words, shape in _SHAPES.items():
+        for word in (word for word in words.split() if word in text):
+            yield from [index for index, line in enumerate(lower) if word in line and re.search(shape, lines[index])]
+    for index, line in enumerate(lines if "private key" in text else ()):
+        if index >= done and _PRIVATE_KEY.search(line):
+            yield from (key := _until(lines, index, "-----END"))
+            done = key.stop
+
+
+def _with_telling_words(lines: list[str]) -> list[int]:
+    """The few lines in which `_secret_value` may find something."""
+    words = list(map(_WORD.findall, lines))
+    telling = {word for word in set().union(*words) if _is_secret(word[-99:]) or "--" in word}
+    telling.discard("---")
+    if telling or _POINTER.search("".join(lines)):
+        telling.update(_VALUE)
+    return [index for index, own in enumerate(words) if not telling.isdisjoint(own)]
+
+
 def _with_literals(value: dict[int, str]) -> Iterator[int]:
     return (index for index, text in value.items() if not _NOTHING.fullmatch(text))
 
@@ -89,9 +110,9 @@ def _secret_value(lines: list[str], index: int) -> dict[int, str]:
     line, is_named = lines[index], None
     for field in _FIELD.finditer(line):
         name = field[1] or field[2]
-        if is_named is None and _VALUE.fullmatch(name):
+        if is_named is None and name in _VALUE:
             is_named = any(map(_names_secret, _siblings(lines, index)))
-        if _is_secret(name) or (is_named and _VALUE.fullmatch(name)):
+        if _is_secret(name) or (is_named and name in _VALUE):
             value = _value(lines, index, field.end(), may_be_object="string" not in name.lower())
             if field[2] and not value.get(index, "").strip() and index + 1 < len(lines):
                 value[index + 1] = lines[index + 1]  # an option's value is the next argument
@@ -102,7 +123,7 @@ def _secret_value(lines: list[str], index: int) -> dict[int, str]:
     return {}
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16384)
 def _is_secret(name: str, is_field: bool = True) -> bool:
     words = re.sub(r"(?<=[a-z\d])(?=[A-Z])|[.-]+", "_", name[-99:]).lower().strip("_")
     if is_field and (_PAYLOAD.fullmatch(words) or name.endswith(".data")):
