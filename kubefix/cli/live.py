@@ -60,15 +60,13 @@ def rewrite(
     cluster = LiveCluster.open(Settings(**flags), namespace)
     if releases:
         cluster.namespace = namespace or cluster.connection.chosen.namespace
-    plan, failures = commands.rewrite(cluster, releases or [], _show if dry_run else None, progress_bar)
+    diffs: list[str] = []
+    plan, failures = commands.rewrite(cluster, releases or [], diffs if dry_run else None, progress_bar)
+    emit(sys.stdout, shown_diff("".join(diffs).encode(errors="replace"), wants_colour(sys.stdout)))
     code = _reported(plan, report, Mode.DRY_RUN if dry_run else Mode.WRITE)
     for failure in failures:
         complain(failure)
     raise typer.Exit(2 if failures else code)
-
-
-def _show(diff: str) -> None:
-    emit(sys.stdout, shown_diff(diff.encode(errors="replace"), wants_colour(sys.stdout)))
 
 
 def _reported(plan: Plan, report: Format | None, mode: Mode) -> int:

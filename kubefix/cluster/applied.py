@@ -5,9 +5,10 @@ The server answers in whichever version it is asked for, so only `managedFields`
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
-from typing import Any
+from http import HTTPStatus
+from typing import Any, NamedTuple
 
 from kubefix.catalog.apis import KUBERNETES
 from kubefix.catalog.connection import StatusError, resource_path
@@ -20,14 +21,27 @@ _LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 _KUBECTL = "kubectl-client-side-apply"
 # These are upgraded with the cluster.
 _CONTROL_PLANE = re.compile(
-    r"kube-(?:apiserver|controller-manager|scheduler)$|kubelet$|api-priority-and-fairness-|k3s$"
+    r"kube-(?:apiserver|controller-manager|scheduler)$|kubelet$|api-priority-and-fairness-|k3s$|before-first-apply$"
 )
 _HELM = re.compile(r"helm|Go-http-client", re.IGNORECASE)
 _SHORT_LIVED = "Event"
 
 
-def outdated_resources(cluster: LiveCluster) -> list[Resource]:
-    """Those that have, or once had, an API which is outdated on the target."""
+class Write(NamedTuple):
+    manager: str
+    api_version: str
+    time: str = ""
+    is_applied: bool = False
+
+
+def _write(entry: dict[str, Any]) -> Write:
+    return Write(
+        entry.get("manager", "unknown"), entry["apiVersion"], entry.get("time") or "", entry.get("operation") == "Apply"
+    )
+
+
+def outdated_resources(cluster: LiveCluster, retiring: Iterable[tuple[str, str]]) -> list[Resource]:
+    """Those that have, or once had, an API which is outdated on the target. CRDs tell of those that are `retiring`."""
     stored = (api for api in cluster.engine.book.apis if api.use == "stored" and api.kind != _SHORT_LIVED)
     live = (api for api in stored if api.project != KUBERNETES or api.removed)
     homes = {
@@ -36,6 +50,7 @@ def outdated_resources(cluster: LiveCluster) -> list[Resource]:
         if (resource := cluster.home(api.api_version, api.kind))
         and cluster.engine.router.route(api.api_version, api.kind)
     }
+    homes.update(filter(None, (cluster.listing.find(*names) for names in retiring)))
     return sorted(homes, key=lambda resource: (resource.group, resource.kind))
 
 
@@ -63,67 +78,59 @@ class Objects:
                 return
             for item in self._cluster.connection.items(resource_path(api_version, resource.plural, namespace)):
                 self.count += 1
-                findings = list(self._judge(name, resource.kind, item["metadata"]))
+                findings = list(self._judge(name, resource.kind, api_version, item["metadata"]))
                 if findings and (uid := item["metadata"].get("uid")) not in self._seen:
                     self._seen.update(filter(None, [uid]))
                     yield from findings
         except StatusError as error:
+            if error.status in (HTTPStatus.NOT_FOUND, HTTPStatus.METHOD_NOT_ALLOWED):  # then it has no objects
+                return
             yield refused(f"objects/{name}", f"The {name}", error, f"list on {name}", namespace=namespace)
 
     def _is_namespaced(self, api_version: str, resource: Resource) -> bool:
         listed = self._cluster.connection.get(resource_path(api_version, "")).get("resources") or ()
         return any(each["name"] == resource.plural and each["namespaced"] for each in listed)
 
-    def _judge(self, resource: str, kind: str, metadata: dict[str, Any]) -> Iterator[Finding]:
-        namespace = metadata.get("namespace")
+    def _judge(self, resource: str, kind: str, listed: str, metadata: dict[str, Any]) -> Iterator[Finding]:
+        namespace, annotations = metadata.get("namespace"), metadata.get("annotations") or {}
         path = "/".join(filter(None, ("objects", resource, namespace, metadata["name"])))
-        for api_version, entries in self._writes(kind, metadata).items():
-            if remark := self._remark(api_version, kind):
-                managers = tuple(entry["manager"] for entry in entries)
-                remark = replace(self._worded(remark, api_version, kind, entries), subject=f"{kind}/{metadata['name']}")
+        release = tuple(annotations.get(f"meta.helm.sh/release-{part}") for part in ("namespace", "name"))
+        by_api = defaultdict(list)
+        # An object that names no manager still counts, if the cluster has it in no better version.
+        for write in self._newest(kind, metadata) or [Write("an unknown client", listed)]:
+            # Helm's entry changes only with the object, so its record of the release says more.
+            if not _CONTROL_PLANE.match(write.manager) and not (
+                release in self._releases and _HELM.search(write.manager)
+            ):
+                by_api[write.api_version].append(write)
+        for api_version, writes in by_api.items():
+            # In the core group, it is the version of another kind, which this one is a view of.
+            if ("/" in api_version or writes[0].is_applied) and (remark := self._cluster.remark(api_version, kind)):
+                remark = replace(self._worded(remark, kind, writes), subject=f"{kind}/{metadata['name']}")
+                managers = tuple(write.manager for write in writes)
                 yield found(path, remark, namespace=namespace, api_version=api_version, managers=managers)
 
-    def _remark(self, api_version: str, kind: str) -> Remark | None:
-        route = self._cluster.engine.router.route(api_version, kind)
-        return route.remark if route else None
+    def _newest(self, kind: str, metadata: dict[str, Any]) -> list[Write]:
+        """One for each manager. Its older entries stay for as long as they own a field."""
+        entries = [entry for entry in metadata.get("managedFields") or () if entry.get("apiVersion")]
+        writes = sorted(map(_write, entries), key=lambda w: (w.time, not self._cluster.remark(w.api_version, kind)))
+        text = (metadata.get("annotations") or {}).get(_LAST_APPLIED, "")
+        applied = json_object(text.encode(errors="replace")) or {}
+        # Controllers copy the annotation to objects of other kinds. Argo CD and others write it under their own names.
+        if applied.get("kind") == kind and isinstance(api_version := applied.get("apiVersion"), str):
+            owner = next((_write(each) for each in entries if _LAST_APPLIED in str(each)), Write(_KUBECTL, ""))
+            is_taken_over = any(write.is_applied and write.time > owner.time for write in writes)
+            writes.append(owner._replace(api_version=api_version, is_applied=not is_taken_over))
+        return list({write.manager: write for write in writes}.values())
 
-    def _writes(self, kind: str, metadata: dict[str, Any]) -> dict[str, list[dict[str, Any]]]:
-        """The newest entry of each manager, by its apiVersion. Older ones stay for as long as they own a field."""
-        annotations = metadata.get("annotations") or {}
-        entries = sorted(
-            (entry for entry in metadata.get("managedFields") or () if entry.get("apiVersion")),
-            key=lambda entry: (entry.get("time") or "", not self._remark(entry["apiVersion"], kind)),
-        )
-        newest = {entry.get("manager", "unknown"): entry for entry in entries}
-        applied = (json_object(annotations.get(_LAST_APPLIED, "").encode(errors="replace")) or {}).get("apiVersion")
-        if isinstance(applied, str):
-            # Argo CD and others write the annotation too, under their own names.
-            key = f"f:{_LAST_APPLIED}"
-            owners = (e for e in entries if key in e.get("fieldsV1", {}).get("f:metadata", {}).get("f:annotations", {}))
-            owner = next(owners, {"manager": _KUBECTL})
-            newest[owner.get("manager", "unknown")] = {**owner, "apiVersion": applied, "operation": "Apply"}
-        release = tuple(annotations.get(f"meta.helm.sh/release-{part}") for part in ("namespace", "name"))
-        writes = defaultdict(list)
-        for manager, entry in newest.items():
-            # Helm's entry changes only with the object, so its record of the release says more.
-            if not _CONTROL_PLANE.match(manager) and not (release in self._releases and _HELM.search(manager)):
-                writes[entry["apiVersion"]].append({**entry, "manager": manager})
-        return writes
-
-    def _worded(self, remark: Remark, api_version: str, kind: str, entries: list[dict[str, Any]]) -> Remark:
-        who = " and ".join(
-            each["manager"] + (f" on {each['time'][:10]}" if each.get("time") else "") for each in entries
-        )
-        is_applied = any(entry.get("operation") == "Apply" for entry in entries)
+    def _worded(self, remark: Remark, kind: str, writes: list[Write]) -> Remark:
+        who = " and ".join(write.manager + f" on {write.time[:10]}" * bool(write.time) for write in writes)
+        api_version, is_applied = writes[0].api_version, any(write.is_applied for write in writes)
         message = f"{remark.message} It was last {'applied' if is_applied else 'written'} through it by {who}."
         if remark.safety is Safety.NOTE:
             return replace(remark, message=message)
         if not is_applied and self._cluster.serves(api_version, kind) is False:  # nothing would ever clear the entry
             step = "That client can no longer use this API. Check that it was upgraded."
             return replace(remark, safety=Safety.NOTE, message=message, next_step=step)
-        route = self._cluster.engine.router.route(api_version, kind)
-        if route and (route.destination or route.held):
-            step = "Run `kubefix rewrite` on its source and apply it again, or upgrade the client that writes it."
-        else:
-            step = f"See `kubefix rules show {remark.rule}`, and remove it from its source."
+        step = "Run `kubefix rewrite` on its source and apply it again, or upgrade the client that writes it."
         return replace(remark, safety=Safety.MANUAL, message=message, next_step=step)

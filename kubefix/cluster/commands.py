@@ -33,24 +33,25 @@ def check(cluster: LiveCluster, progress_bar: ProgressBar) -> Plan:
         releases = _releases(cluster, plan)
         for repair in _repairs(cluster, releases, plan, progress_bar):
             plan.findings += repair.findings
+    retiring = (
+        _check_crds(cluster, plan, progress_bar) if STORED_VERSION in cluster.checks and not cluster.namespace else []
+    )
     if APPLIED_API in cluster.checks:
         objects = Objects(cluster, {(history[-1].namespace, history[-1].release) for history in releases})
-        resources = outdated_resources(cluster)
+        resources = outdated_resources(cluster, retiring)
         with progress_bar("Reading objects") as progress:
             for done, resource in enumerate(resources, 1):
                 plan.findings += objects.findings(resource)
                 progress(done, len(resources))
         plan.findings += undiscovered(cluster)
         plan.read["objects"] = objects.count
-    if STORED_VERSION in cluster.checks and not cluster.namespace:
-        _check_crds(cluster, plan, progress_bar)
     return _finished(cluster, plan)
 
 
 def rewrite(
-    cluster: LiveCluster, names: list[str], show: Callable[[str], None] | None, progress_bar: ProgressBar
+    cluster: LiveCluster, names: list[str], diffs: list[str] | None, progress_bar: ProgressBar
 ) -> tuple[Plan, list[str]]:
-    """The plan and its failures. No `names` means all. With `show`, that gets the diffs and nothing is written."""
+    """The plan and its failures. No `names` means all. Given `diffs`, it adds to them and writes nothing."""
     plan, failures = _empty_plan(cluster), []
     releases = _releases(cluster, plan)
     if names:
@@ -58,8 +59,8 @@ def rewrite(
     for repair in _repairs(cluster, releases, plan, progress_bar):
         records = repair.records()
         try:
-            if show:
-                show(repair.diff())
+            if diffs is not None:
+                diffs.append(repair.diff())
             elif records or repair.stale:
                 commit(cluster.connection, repair.last, records, repair.stale)
             plan.groups += ([Change(Path(record.revision.path), None, b"")] for record in records)
@@ -117,17 +118,21 @@ def _repairs(cluster: LiveCluster, releases: list[History], plan: Plan, progress
             progress(done, len(releases))
 
 
-def _check_crds(cluster: LiveCluster, plan: Plan, progress_bar: ProgressBar) -> None:
-    plan.read["CRDs"] = 0
+def _check_crds(cluster: LiveCluster, plan: Plan, progress_bar: ProgressBar) -> list[tuple[str, str]]:
+    """Also gives the groups and kinds that have a deprecated version, or one that is not served."""
+    plan.read["CRDs"], retiring = 0, []
     try:
         total = sum(1 for _ in cluster.connection.items(CRDS))
         with progress_bar("Reading CRDs") as progress:
             for crd in cluster.connection.items(CRDS, whole=_CRDS_PER_PAGE):
                 plan.findings += blocking(cluster, crd)
+                if any(each.get("deprecated") or not each["served"] for each in crd["spec"]["versions"]):
+                    retiring.append((crd["spec"]["group"], crd["spec"]["names"]["kind"]))
                 plan.read["CRDs"] += 1
                 progress(plan.read["CRDs"], total)
     except StatusError as error:
         plan.findings.append(refused("crds", "The CRDs", error, "list on customresourcedefinitions"))
+    return retiring
 
 
 def _finished(cluster: LiveCluster, plan: Plan) -> Plan:

@@ -54,8 +54,7 @@ def convert(cluster: LiveCluster, text: str) -> Conversion:
             conversion.remarks.append(Remark(UNREADABLE, Safety.MANUAL, message, step, start, Severity.REMOVED))
             continue
         for node, remark in outcomes:
-            subject = f"{api_of(node)[1]}/{_name(node)}"
-            conversion.remarks.append(replace(remark, position=start + node.start, subject=subject))
+            conversion.remarks.append(replace(remark, position=start + node.start, subject=_subject(node)))
             if cluster.serves(*api_of(node)) is False:
                 conversion.is_stuck = True
                 conversion.stays_stuck |= not remark.fixed
@@ -75,7 +74,7 @@ def _document(cluster: LiveCluster, document: YamlDocument) -> tuple[str, list[t
         if api_of(node)[1].endswith(LIST) and node.entry("items"):
             return node
         old = next(originals)
-        remark = said.get(f"{api_of(old)[1]}/{_name(old)}")
+        remark = said.get(_subject(old))
         result: Mapping | None = node
         if api_of(node) == api_of(old):
             result, remark = _unconverted(cluster, node, remark)
@@ -101,8 +100,8 @@ def _objects(root: Node) -> list[Mapping]:
     return objects
 
 
-def _name(node: Mapping) -> str:
-    return text_at(node, "metadata", "name") or ""
+def _subject(node: Mapping) -> str:
+    return "/".join(filter(None, (api_of(node)[1], text_at(node, "metadata", "name"))))
 
 
 def _by_rules(

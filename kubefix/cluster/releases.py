@@ -157,7 +157,7 @@ def _hook(hook: dict[str, Any], conversion: Conversion) -> dict[str, Any]:
 
 def _findings(draft: Draft) -> Iterator[Finding]:
     revision, chart = draft.record.revision, draft.record.chart
-    where = f"It is in revision {revision.number} of release {revision.release}, from chart {chart}."
+    where = f"It is in release {revision.namespace}/{revision.release}, revision {revision.number}, chart {chart}."
     for name, conversion in draft.parts:
         line, position = 1, 0
         for remark in conversion.remarks:

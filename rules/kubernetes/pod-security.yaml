@@ -36,7 +36,7 @@ rules:
     set-aside-for: "1.24"
     advice: >-
       Keep applying the policy for as long as PodSecurityPolicy admission is on, or pods are refused.
-      The target no longer enforces it. A Helm release that still holds it then needs helm-mapkubeapis.
+      The target no longer enforces it. A Helm release that still holds it then needs `kubefix cluster rewrite`.
     steps:
       - call:
           name: grade

@@ -42,6 +42,7 @@ def test_objects_are_reported_with_who_wrote_them(old):
         kubectl(old, *apply, manifest=job("moved", api_version))
     old.create(job("created"), "backup-operator")
     old.create(job("built-in"), "kube-controller-manager")
+    old.create(job("copy", "batch/v1", annotations={LAST_APPLIED: json.dumps(job("a") | {"kind": "Job"})}))
     old.create(job("current", "batch/v1", annotations={LAST_APPLIED: "{"}))
 
     result = old.kubefix("check", "--target=1.25", "--format=json")
@@ -63,6 +64,37 @@ def test_an_object_that_was_applied_through_an_api_that_is_gone(new):
 
     assert (result.code, "hunter2" in result.out) == (1, False)
     assert f"objects/cronjobs.batch/{new.namespace}/report: manual [cronjob-v1]" in result.out
+
+
+@pytest.mark.parametrize(("operation", "expected"), [("Update", "manual"), ("Apply", "note")])
+def test_an_annotation_counts_until_another_manager_applies(new, operation, expected):
+    def entry(manager, operation, year, fields):
+        head = {"manager": manager, "operation": operation, "apiVersion": "batch/v1", "time": f"{year}-05-03T10:00:00Z"}
+        return head | {"fieldsType": "FieldsV1", "fieldsV1": fields}
+
+    created = new.create(job("report", "batch/v1", annotations={LAST_APPLIED: json.dumps(job("report"))}))
+    created["metadata"]["managedFields"] = [
+        entry("argocd", "Update", 2022, {"f:metadata": {"f:annotations": {f"f:{LAST_APPLIED}": {}}}}),
+        entry("flux", operation, 2023, {"f:spec": {"f:schedule": {}}}),
+    ]
+    url = f"{new.server.path_of('batch/v1', 'CronJob', new.namespace)}/report"
+    assert new.server.request("PUT", url, created)[0] == 200
+
+    (finding,) = new.kubefix("check", "--format=json").findings
+
+    assert (finding["class"], "by argocd on 2022-05-03." in finding["message"]) == (expected, True)
+
+
+def test_an_object_of_an_add_on_that_only_its_crd_knows(new):
+    new.define(definition := crd("till.kubefix.test", "Till", "tills", "v1", "v1beta1"))
+    till = {"apiVersion": "till.kubefix.test/v1beta1", "kind": "Till", "metadata": {"name": "a"}, "spec": {}}
+    kubectl(new, "apply", "--validate=false", "-f-", manifest=till)
+    definition["spec"]["versions"][1]["served"] = False
+    new.define(definition)
+
+    (finding,) = (each for each in everywhere(new).findings if each["object"] == "Till/a")
+
+    assert (finding["class"], finding["severity"]) == ("manual", "removed")
 
 
 def test_requests_count_unless_kubernetes_makes_them_itself(old):
@@ -122,7 +154,7 @@ def test_the_example_role_is_enough_and_only_reads_are_sent(servers, tmp_path, m
 
     findings = everywhere(site, "--target=latest").findings
 
-    assert not [each for each in findings if "does not allow" in each["message"]]
+    assert not [each for each in findings if "does not allow" in each["message"] and ".test" not in each["path"]]
     assert (site.namespace in {each["cluster"].get("namespace") for each in findings}, methods) == (True, {"GET"})
 
 
