@@ -8,6 +8,7 @@ from kubefix.engine.engine import Engine
 from kubefix.engine.objects import api_of
 from kubefix.hosts.code.editing import rewrite_code
 from kubefix.hosts.code.inline import InlineManifest, find_manifests
+from kubefix.hosts.code.variables import changed_variable, fill_in
 from kubefix.hosts.embedded.inner import Converted
 from kubefix.hosts.embedded.moves import moved_fields, paths_into
 from kubefix.plan.search.outline import Sections
@@ -16,7 +17,8 @@ from kubefix.syntax.code.parsed import ParsedCode
 from kubefix.syntax.code.shell import Shell
 from kubefix.syntax.document import ParseError
 from kubefix.syntax.text import line_start, next_line
-from kubefix.tree.nodes import Mapping
+from kubefix.syntax.yaml.scalars import resolve
+from kubefix.tree.nodes import Mapping, Scalar
 from kubefix.workspace.source import Source
 
 
@@ -33,9 +35,18 @@ def convert_script(engine: Engine, source: Source, may_be_sourced: bool = False)
 def _manifests(engine: Engine, code: ParsedCode) -> list[InlineManifest]:
     outline = Sections(code.text, "")
     found = (each for each in find_manifests(engine, code)[0] if not is_inert(outline, _first_field(each)))
+    for each in find_manifests(engine, code)[0]:
+        fill_in(each, partial(_word_in, code, each.span[0]))
     # A heredoc starts at its command, above which a comment may excuse it.
     commands = (replace(each, span=(line_start(code.text, max(0, each.span[0] - 1)), each.span[1])) for each in found)
     return [replace(each, blocker=partial(_dependent_command, code.text, each)) for each in commands]
+
+
+def _word_in(code: ParsedCode, position: int, expansion: str) -> Scalar | None:
+    """Only a number or a short name, which is what a port is."""
+    name = re.fullmatch(r"\$(\w+)|\$\{(\w+)\}", expansion)
+    constant = code.constant(name[1] or name[2], position) if name else None
+    return Scalar(resolve(constant.value)) if constant and re.fullmatch(r"[a-z0-9-]+", constant.value) else None
 
 
 def _first_field(manifest: InlineManifest) -> int:
@@ -51,4 +62,4 @@ def _dependent_command(text: str, manifest: InlineManifest, old: Mapping, new: M
     command = text[start : next_line(text, start)]
     edited = (keys[-1] for keys in gone if re.search(rf"\|.*\b(?:sed|awk|yq|jq)\b.*\b{re.escape(keys[-1])}\b", command))
     path = next(edited, None) or next(paths_into(text[:start] + command + text[end:], gone), None)
-    return f"A command in the script uses `{path}`, which moves." if path else ""
+    return f"A command in the script uses `{path}`, which moves." if path else changed_variable(old, new)

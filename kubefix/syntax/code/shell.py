@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 
 import tree_sitter_bash
@@ -13,13 +12,15 @@ from kubefix.syntax.braces import BraceWriter, Span
 from kubefix.syntax.code.parsed import Binding, Constant
 from kubefix.syntax.code.strings import Effect, Escape, Escaping, Interpolation, Quoted
 from kubefix.syntax.code.treesitter import TreeSitterCode
-from kubefix.syntax.text import line_start
+from kubefix.syntax.text import Edit, apply_edits, line_start
 from kubefix.tree.nodes import Node
 
 _EXPANDED = (("\\", "\\\\"), ("$", "\\$"), ("`", "\\`"))
 # What a CI service or a template engine fills in before the shell sees it.
 _TEMPLATE = r"\$?\{\{(?:[^{}\n]|\}(?!\}))*+\}\}|\{%[^\n%]*+%\}|%\{[^{}\n]*+\}"
 _EXPANSION = rf"\\(?s:.)|{_TEMPLATE}|`[^`]*+`|\$(?:[A-Za-z_]\w*+|[0-9@*#?$!-]|[({{])"
+_HEREDOC = re.compile(r"""(?<!<)(<<-?)[ \t]*("[^"\n]+"|'[^'\n]+'|\\?[A-Za-z_!][\w.!-]*)""")
+_REST_OF_COMMAND = re.compile(r"(?:\\\r?\n|.)*\n?")
 _EFFECTS = (
     (r"(?:if|for|range|with)\b", Effect.OPEN),
     (r"(?:else|elif)\b", Effect.ELSE),
@@ -35,9 +36,30 @@ class Shell(TreeSitterCode):
 
     def parse(self, view: str) -> None:
         self._last_include = -1
-        super().parse(re.sub(_TEMPLATE, lambda match: "_" * len(match[0]), view))
+        self._heredocs: dict[int, Quoted] = {}  # by where the operator stands
+        super().parse(self._without_heredocs(re.sub(_TEMPLATE, lambda match: "_" * len(match[0]), view)))
         for use in re.finditer(r"\$\{?[#!]?([A-Za-z_]\w*)", self.text):
             self.uses.setdefault(use[1], []).append(use.start(1))
+
+    def _without_heredocs(self, view: str) -> str:
+        """The grammar refuses much that may follow one, such as `<<EOF|kubectl`. So it sees `<____` and no body."""
+        edits, position = [], 0
+        for opening in _HEREDOC.finditer(view):
+            if opening.start() < position or re.search(
+                r"(?:^|\s)#", view[line_start(view, opening.end()) : opening.end()]
+            ):
+                continue
+            word, tabs = re.sub(r"""["'\\]""", "", opening[2]), r"\t*" * (opening[1] == "<<-")
+            start = _REST_OF_COMMAND.match(view, opening.end()).end()  # type: ignore[union-attr]
+            if closing := re.compile(rf"(?m)^{tabs}{re.escape(word)}\r?$").search(view, start):
+                body, position = (start, closing.start()), closing.end()
+                escaping = Escaping(_EXPANDED if word == opening[2] else (), frame=(f"cat {opening[0]}\n", f"{word}\n"))
+                self._heredocs[opening.start()] = self._text(body, body, escaping)
+                edits += (
+                    Edit(*opening.span(), "<".ljust(len(opening[0]), "_")),
+                    Edit(start, position, " " * (position - start)),
+                )
+        return apply_edits(view, edits)
 
     def fields(self, raw: Raw) -> None:
         return None
@@ -54,8 +76,8 @@ class Shell(TreeSitterCode):
         return constant if constant and self._last_include < constant.span[0] < position else None
 
     def notice(self, node: Raw) -> None:
-        if node.type == "heredoc_redirect":
-            self.strings += self._heredoc(node)
+        if node.type == "<" and self.span(node)[0] in self._heredocs:
+            self.strings.append(self._heredocs[self.span(node)[0]])
         elif node.type in ("string", "raw_string") and _is_whole_text(node) and (quoted := self.quoted(node)):
             self.strings.append(quoted)
         elif node.type == "variable_name" and node.parent and not node.parent.type.endswith("expansion"):
@@ -85,15 +107,6 @@ class Shell(TreeSitterCode):
             return self._text(span, (start + 1, end - 1), Escaping(frame=("echo ", "")))
         is_word = raw.type == "word" and re.fullmatch(r"[\w./-]+", self.source(raw))
         return self._text(span, span, Escaping()) if is_word else None
-
-    def _heredoc(self, redirect: Raw) -> Iterator[Quoted]:
-        parts = {child.type: child for child in redirect.children}
-        if {"heredoc_start", "heredoc_body", "heredoc_end"} <= parts.keys():
-            word = self.source(parts["heredoc_start"])
-            start, end = (line_start(self.text, self.span(parts[each])[0]) for each in ("heredoc_body", "heredoc_end"))
-            frame = f"cat {'<<-' if '<<-' in parts else '<<'}{word}\n", self.source(parts["heredoc_end"]) + "\n"
-            is_quoted = re.search(r"""["'\\]""", word)
-            yield self._text((start, end), (start, end), Escaping(() if is_quoted else _EXPANDED, frame=frame))
 
     def _text(self, span: Span, body: Span, escaping: Escaping) -> Quoted:
         """The grammar misses some expansions in a heredoc, so they are looked for here."""
