@@ -195,3 +195,20 @@ def test_a_line_is_never_quoted(tmp_path, form):
 def test_standard_input_is_searched(tmp_path):
     result = kubefix("check", "--format=json", "-", cwd=tmp_path, stdin=RELEASE + "    a: [batch/v1beta1/CronJob]\n")
     assert (result.code, hits(result)) == (1, [(6, "CronJob")])
+
+
+@pytest.mark.parametrize("command", ["check", "rewrite"])
+def test_a_fix_nearby_hides_no_use(tmp_path, command):
+    script = f"kubectl get cronjobs.v1beta1.batch\nkubectl apply -f - <<EOF\n{CRON}{BODY}EOF\n"
+    assert hits(check(tmp_path, {"a.sh": script}, command=command)) == [(1, "CronJob")]
+
+
+def test_a_template_is_searched_unless_it_may_test_the_cluster(tmp_path):
+    hook = "apiVersion: v1\nkind: Pod\nmetadata:\n  name: {{ .Release.Name }}\nargs: [get, cronjobs.v1beta1.batch]\n"
+    guarded = '{{- if not (.Capabilities.APIVersions.Has "batch/v1/CronJob") }}\n' + hook + "{{- end }}\n"
+    files = {
+        "Chart.yaml": "apiVersion: v2\nname: a\nversion: 1.0.0\n",
+        "templates/a.yaml": hook,
+        "templates/b.yaml": guarded,
+    }
+    assert [(f["path"], f["line"]) for f in check(tmp_path, files).findings] == [("templates/a.yaml", 5)]

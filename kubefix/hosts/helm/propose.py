@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -35,11 +36,15 @@ _RELEASES = Remark(
 )
 _BUMP = "Raise `version` in Chart.yaml, as --bump-charts does. "
 
+_MAY_TEST_THE_CLUSTER = re.compile(
+    r"Capabilities|semver|\bdefine\b|\b(?:if|with)\b[^}]*(?:include|\$\w|(?i:version|legacy))"
+)
+
 
 def plan_chart(engine: Engine, workspace: Workspace, folder: Path, paths: tuple[Path, ...]) -> Proposal:
     # A template may keep an old API for old clusters, which only its chart can tell.
     templates = {path for path in paths if absolute(path).is_relative_to(absolute(folder / "templates"))}
-    proposal = Proposal(understood=templates)
+    proposal = Proposal(understood={path for path in templates if _MAY_TEST_THE_CLUSTER.search(workspace.text(path))})
     values = [path for path in paths if path not in templates and path.suffix != ".tgz"]
     texts, proposal.findings = edit_chart_values(engine, workspace, folder, values)
     chart = Chart(folder, engine.catalog, workspace, texts)

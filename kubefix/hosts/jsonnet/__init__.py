@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
 from kubefix.engine.engine import Engine
-from kubefix.hosts.jsonnet.project import SUFFIXES
+from kubefix.hosts.jsonnet.project import SUFFIXES, Project
 from kubefix.plan.guards import says_generated
 from kubefix.plan.model import Host, Proposal, Unit
 from kubefix.workspace.workspace import Workspace
@@ -21,14 +22,15 @@ def _claim(workspace: Workspace, files: list[Path]) -> Iterator[Unit]:
     if own and find_spec("tree_sitter_jsonnet"):
         stems = {path.stem for path in own}
         heads = ((path, workspace.text(path)[:_HEAD]) for path in files if path.suffix in (".yaml", ".yml"))
-        outputs = (p for p, head in heads if says_generated(p, head) and (p.stem in stems or _TOOL.search(head)))
-        yield Unit((*own, *outputs), _propose)
+        outputs = [p for p, head in heads if says_generated(p, head) and (p.stem in stems or _TOOL.search(head))]
+        propose = partial(_propose, Project(workspace))
+        yield from [Unit((*own, *outputs), propose)] if outputs else (Unit((path,), propose) for path in own)
 
 
-def _propose(engine: Engine, workspace: Workspace, files: tuple[Path, ...]) -> Proposal:
+def _propose(project: Project, engine: Engine, workspace: Workspace, files: tuple[Path, ...]) -> Proposal:
     from kubefix.hosts.jsonnet.files import plan_jsonnet
 
-    return plan_jsonnet(engine, workspace, files)
+    return plan_jsonnet(engine, workspace, files, project)
 
 
 HOST = Host("jsonnet", _claim)

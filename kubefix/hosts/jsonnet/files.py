@@ -15,8 +15,8 @@ from kubefix.workspace.source import Source, Unreadable
 from kubefix.workspace.workspace import Workspace
 
 
-def plan_jsonnet(engine: Engine, workspace: Workspace, files: tuple[Path, ...]) -> Proposal:
-    proposal, project = Proposal(), Project(workspace)
+def plan_jsonnet(engine: Engine, workspace: Workspace, files: tuple[Path, ...], project: Project) -> Proposal:
+    proposal = Proposal()
     in_code: list[Finding] = []
     for path in sorted(files, key=lambda path: not path.name.endswith(SUFFIXES)):
         try:

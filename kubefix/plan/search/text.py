@@ -97,16 +97,15 @@ def _unreported(
 
     def is_named(use: Use, fixed: bool) -> bool:
         block, names = use.block, (use.api_version, use.apis[0].kind)
-        if not fixed and (
-            bisect_right(starts, use.start) in lines or (not (block.parent or use.is_client) and names[1] in waiting)
-        ):
+        is_document = not block.parent and use.span == (block.start, block.end)
+        if not fixed and (bisect_right(starts, use.start) in lines or (is_document and names[1] in waiting)):
             return True
         if use.is_client:
             return not fixed and any(places[name, fixed] for name in (*names, PYTHON_CLIENT))
         found = (places[name, fixed] for name in names)
-        return any(bisect_left(each, block.start) < bisect_left(each, block.end) for each in found)
+        return any(bisect_left(each, use.span[0]) < bisect_left(each, use.span[1]) for each in found)
 
-    held = {use.block for use in uses if not use.is_client and is_named(use, fixed=False)}
+    held = {use.block for use in uses if use.span == (use.block.start, use.block.end) and is_named(use, fixed=False)}
     rest, reported = [], Counter[tuple[Api, ...]]()
     for use in uses:
         # A reference is a part of the object that holds it.

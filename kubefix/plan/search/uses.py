@@ -10,6 +10,7 @@ from typing import NamedTuple
 from kubefix.catalog.apis import KUBERNETES, Api
 from kubefix.plan.search.forms import TextMatch, knowledge
 from kubefix.plan.search.outline import Section, Sections
+from kubefix.syntax.text import line_start, next_line
 
 _NEAR = 200
 _KIND = re.compile(r"""(?i:kind|resource|plural)\\*["']?\]?\s*(?::=|=>|[:=(,])\s*\\*["']?(\w+)""")
@@ -23,6 +24,7 @@ class Use(NamedTuple):
     apis: tuple[Api, ...]  # one, or all of a version if the kind is not told
     is_client: bool
     block: Section
+    span: tuple[int, int]  # in which a finding is about it: its object, or else its line
 
     @property
     def api_version(self) -> str:
@@ -44,7 +46,9 @@ def find_uses(outline: Sections, mentions: list[TextMatch]) -> Iterator[Use]:
         )
 
     for mention in mentions:
-        block = outline.at(mention.start)[0]
+        block, key = outline.at(mention.start)
+        line = line_start(outline.text, mention.start), next_line(outline.text, mention.start)
+        span = (block.start, block.end) if key.lower() in ("apiversion", "api_version") else line
         if is_inert(outline, mention.start):
             continue
         apis, kind = mention.apis, mention.kind
@@ -59,7 +63,7 @@ def find_uses(outline: Sections, mentions: list[TextMatch]) -> Iterator[Use]:
                 continue  # the tables lack that kind
         groups: list[tuple[Api, ...]] = [(api,) for api in dict.fromkeys(named)]
         for each in groups or [tuple(apis)]:
-            yield Use(mention.start, each, mention.role == "client", block)
+            yield Use(mention.start, each, mention.role == "client", block, span)
 
 
 def is_expectation(key: str) -> bool:

@@ -43,7 +43,7 @@ class Shell(TreeSitterCode):
 
     def _without_heredocs(self, view: str) -> str:
         """The grammar refuses much that may follow one, such as `<<EOF|kubectl`. So it sees `<____` and no body."""
-        edits, position = [], 0
+        edits, position = list[Edit](), 0
         for opening in _HEREDOC.finditer(view):
             if opening.start() < position or re.search(
                 r"(?:^|\s)#", view[line_start(view, opening.end()) : opening.end()]
@@ -105,7 +105,7 @@ class Shell(TreeSitterCode):
             return self._text(span, (start + 1, end - 1), Escaping((*_EXPANDED, ('"', '\\"')), frame=("echo ", "")))
         if raw.type == "raw_string":
             return self._text(span, (start + 1, end - 1), Escaping(frame=("echo ", "")))
-        is_word = raw.type == "word" and re.fullmatch(r"[\w./-]+", self.source(raw))
+        is_word = raw.type in ("word", "number") and re.fullmatch(r"[\w./-]+", self.source(raw))
         return self._text(span, span, Escaping()) if is_word else None
 
     def _text(self, span: Span, body: Span, escaping: Escaping) -> Quoted:

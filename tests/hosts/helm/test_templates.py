@@ -194,7 +194,7 @@ def test_no_guard_hides_the_other_branch_of_a_policy(tmp_path):
 
     findings = check(tmp_path, {"templates/a.yaml": text})
 
-    assert [finding["fixed"] for finding in findings if finding["class"] != "note"] == [False]
+    assert [finding["fixed"] for finding in findings if finding["class"] != "note"] == [False, False]
 
 
 def test_a_value_stays_if_a_condition_would_give_another_answer(tmp_path):

@@ -58,6 +58,7 @@ def test_the_result_evaluates_to_the_converted_objects(tmp_path, case, name, con
         "k.policy.v1beta1.podDisruptionBudget.spec.selector.withMatchLabels({})",
         "k.batch.v1beta1.cronJob.new('a', 'TZ=UTC 0 1 * * *')",
         "(k + { batch+: { v1beta1+: { cronJob+: { mine():: {} } } } }).batch.v1beta1.cronJob.mine()",
+        "local b = { serviceName: 'a' };\n{ apiVersion: 'extensions/v1beta1', kind: 'Ingress', spec: { backend: b } }",
         "local policy = k.policy.v1beta1;\nmake(policy)",
         "local k = import 'ksonnet.beta.4/k.libsonnet';\nk.batch.v1beta1.cronJob.new('a')",
         "k.policy.v1beta1.podDisruptionBudget.new()",

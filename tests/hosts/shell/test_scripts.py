@@ -73,3 +73,35 @@ def test_a_variable_that_others_may_read_keeps_its_value(tmp_path, head):
 
     new = ROLE.replace("$API", "rbac.authorization.k8s.io/v1")
     assert read_tree(tmp_path)["a.sh"].decode() == f"{head}\ncat <<EOF\n{new}EOF\n"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "cat <<EOF|kubectl apply",
+        "cat <<'EOF' |",
+        "cat <<EOF | \\\n kubectl apply",
+        "if ! kubectl apply <<\\EOF; then exit; fi",
+    ],
+)
+def test_any_line_may_open_a_heredoc(tmp_path, command):
+    rest = "kubectl apply\n" if command.endswith("|") else "echo '# <<EOF' \"# $((1<<2))\"\n"
+    script = f"{command}\n{ROLE.replace('$API', OLD)}EOF\n{rest}"
+    write_tree(tmp_path, {"a.sh": script})
+
+    assert kubefix("rewrite", cwd=tmp_path).code == 0
+    assert_converted(script, read_tree(tmp_path)["a.sh"].decode())
+
+
+@pytest.mark.parametrize("port", ["8080", "http", '"80"'])
+def test_a_port_goes_by_its_variable(tmp_path, port):
+    spec = "spec:\n  backend:\n    serviceName: a\n    servicePort: ${PORT}\n"
+    script = (
+        f"PORT={port}\nkubectl apply <<EOF\napiVersion: extensions/v1beta1\nkind: Ingress\nmetadata: {{}}\n{spec}EOF\n"
+    )
+    write_tree(tmp_path, {"a.sh": script})
+
+    assert kubefix("rewrite", "--target=1.34", cwd=tmp_path).code == 0
+    after = read_tree(tmp_path)["a.sh"].decode()
+    assert_converted(script, after)
+    assert ": ${PORT}\n" in after

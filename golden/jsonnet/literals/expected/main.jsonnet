@@ -1,6 +1,6 @@
 local name = 'shop';
 local rbac = 'rbac.authorization.k8s.io/v1';
-local labels = { app: name };
+local labels = { app: name }, port = 80;
 
 {
   ingress: {
@@ -19,7 +19,7 @@ local labels = { app: name };
               service: {
                 name: $.deployment.metadata.name,  // the front end
                 port: {
-                  number: 80,
+                  number: port,
                 },
               },
             },
@@ -34,10 +34,10 @@ local labels = { app: name };
     metadata: { name: name },
     spec: {
       selector: {
-        matchLabels: { app: name },
+        matchLabels: labels,
       },
       template: {
-        metadata: { labels: { app: name } },
+        metadata: { labels: labels },
         spec: { containers: [{ name: each, image: each } for each in ['web']] },
       },
     },

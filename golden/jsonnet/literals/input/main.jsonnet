@@ -1,6 +1,6 @@
 local name = 'shop';
 local rbac = 'rbac.authorization.k8s.io/v1beta1';
-local labels = { app: name };
+local labels = { app: name }, port = 80;
 
 {
   ingress: {
@@ -16,7 +16,7 @@ local labels = { app: name };
             path: '/',
             backend: {
               serviceName: $.deployment.metadata.name,  // the front end
-              servicePort: 80,
+              servicePort: port,
             },
           }],
         },
@@ -29,7 +29,7 @@ local labels = { app: name };
     metadata: { name: name },
     spec: {
       template: {
-        metadata: { labels: { app: name } },
+        metadata: { labels: labels },
         spec: { containers: [{ name: each, image: each } for each in ['web']] },
       },
     },
