@@ -46,6 +46,11 @@ def kind_of_plural(group: str, plural: str) -> str:
     return _kinds_by_plural().get((group, plural), "")
 
 
+def storage_migrator(project: str) -> str:
+    """A project's own command that stores its objects in the current version. Empty if it has none."""
+    return next((command for name, command in _rows("migrators.csv") if name == project), "")
+
+
 @cache
 def _kinds_by_plural() -> dict[tuple[str, str], str]:
     return {(resource.group, resource.plural): resource.kind for resource in known_kinds().values()}

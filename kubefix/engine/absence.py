@@ -1,6 +1,6 @@
 """Says what a cluster lacks of an API whose name is right, and who provides it."""
 
-from kubefix.catalog.apis import KUBERNETES, group_of, join_api_version
+from kubefix.catalog.apis import KUBERNETES, LATEST, group_of, join_api_version, version_of
 from kubefix.catalog.known import Nature, has_nature
 from kubefix.catalog.listing import Extent
 from kubefix.catalog.names import Names
@@ -35,6 +35,29 @@ def absence(router: Router, names: Names, api_version: str, kind: str) -> Remark
     part = "API server" if has_nature(Nature.AGGREGATED, group, kind) else "CRD"
     return _remark(
         f"{lacks}: its {part} is not installed. {provision(names, group, kind)}", _install(names, group, kind)
+    )
+
+
+def unknown_version(names: Names, api_version: str, kind: str) -> Remark | None:
+    """For a kind whose versions a table has, in one that neither it, nor a cluster, nor a CRD in the files has."""
+    catalog, group, version = names.catalog, group_of(api_version), version_of(api_version)
+    resource = names.find(group, kind)
+    if resource is None or version in resource.versions or catalog.serves(api_version, kind):
+        return None
+    apis = [api for api in catalog.apis.values() if (group_of(api.api_version), api.kind) == (group, kind)]
+    if not apis or any(version in crd.versions for crd in names.local.find(group, kind)):
+        return None
+    project = apis[0].project
+    release = catalog.targets.get(project, LATEST)
+    usable = [api for api in apis if api.is_served(release)]
+    lasting = [api for api in usable if not api.is_outdated(LATEST)]
+    served = _listed_versions(names, group, kind) or sorted(api.api_version for api in lasting or usable)
+    title = "Kubernetes" if project == KUBERNETES else project
+    return _remark(
+        f"No release of {title} that kubefix knows has {kind} in {api_version}. "
+        f"Its versions are {', '.join(sorted(resource.versions))}.",
+        f"Write the object for {' or '.join(served) or 'another API'}. "
+        "If a newer release has this version, pass --cluster or --kinds FILE.",
     )
 
 

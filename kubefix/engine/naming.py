@@ -11,7 +11,7 @@ from kubefix.catalog.apis import KUBERNETES, group_of, version_of
 from kubefix.catalog.crds import Malformed
 from kubefix.catalog.local import LocalCrds
 from kubefix.catalog.names import Names
-from kubefix.engine.absence import absence, provision
+from kubefix.engine.absence import absence, provision, unknown_version
 from kubefix.engine.objects import LIST
 from kubefix.engine.routes import Route, Router
 from kubefix.findings import TYPO, UNSERVED, Remark, Safety, Severity
@@ -88,7 +88,9 @@ class Naming:
         typo = None if is_tabled else self.typo(api_version, kind)
         if typo and self.router.is_on(TYPO):
             return typo
-        remark = self.absence(api_version, kind) if self.router.is_on(UNSERVED) else None
+        if not self.router.is_on(UNSERVED):
+            return None
+        remark = self.absence(api_version, kind) or unknown_version(self.names, api_version, kind)
         return Verdict(remark) if remark and not self._is_outdated(api_version, kind) else None
 
     def _is_outdated(self, api_version: str, kind: str) -> bool:

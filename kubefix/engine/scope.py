@@ -81,9 +81,9 @@ class Scope(NamedTuple):
         target, current = self.router.releases(self.rule.project)
         return str(target if name == "target" else current)
 
-    def found(self, message: str, needs: str = "") -> None:
+    def found(self, message: str, needs: str = "", position: int = -1) -> None:
         """Says what a field rule fixes, or the oldest Kubernetes release that takes a fix."""
-        self.effects.remarks.append(replace(self._remark(Safety.SAFE, message, "", -1), needs=needs))
+        self.effects.remarks.append(replace(self._remark(Safety.SAFE, message, "", position), needs=needs))
 
     def note(self, message: str, next_step: str = "", position: int = -1) -> None:
         self.effects.remarks.append(self._remark(Safety.NOTE, message, next_step, position))

@@ -73,6 +73,10 @@ class Case:
             return (
                 NextStep("Upgrade the chart, base or program that makes the object, or pass its source with --in."),
             )
+        known = self.engine.book.conversions(self.api_version, self.kind)
+        if known and not any(rule.destinations or rule.set_aside_for for rule in known):
+            gone = "Remove it from the policy, or name what has taken its place."
+            return self.by_hand or (NextStep(gone if self.client is Client.KYVERNO else known[0].advice),)
         left = [finding for finding in self.findings if finding.is_left]
         rules = dict.fromkeys((*unsafe, *(finding.rule for finding in left if finding.safety is Safety.UNSAFE)))
         has_fix = any(finding.fixed or finding.safety is Safety.UNSAFE for finding in self.findings)

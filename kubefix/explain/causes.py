@@ -8,6 +8,7 @@ from kubefix.explain.case import Case, command
 from kubefix.explain.evidence import history, provenance
 from kubefix.explain.model import Cause, Client, Diagnosis, Form, NextStep
 from kubefix.explain.remedies import SETTLE, installing, ordering, refreshing, upgrading
+from kubefix.explain.versions import deprecated, never_existed, stored_version
 from kubefix.findings import CRD_ORDER, TYPO, Safety
 
 
@@ -16,12 +17,15 @@ def diagnose(case: Case) -> Diagnosis | None:
     if case.failure.form is Form.NOT_FOUND and case.failure.version and _is_current_built_in(case):
         return None
     tests: tuple[Callable[[Case], Diagnosis | None], ...] = (
+        stored_version,
+        deprecated,
         _stored_release,
         _uninstall,
         _patch,
         _unnamed,
         _stale,
         _mistyped,
+        never_existed,
         _removed,
         _built_in,
         _late,

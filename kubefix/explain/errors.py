@@ -12,6 +12,7 @@ from kubefix.explain.cleaning import unescaped, without_borders, without_prefixe
 from kubefix.explain.model import Client, Failure, Form, Mention
 
 _REACH = 1500  # how far from a failure its details may stand
+_VERSION = r"v\d\w*"
 
 
 def find_failures(text: str) -> dict[Failure, list[Mention]]:
@@ -25,7 +26,14 @@ def find_failures(text: str) -> dict[Failure, list[Mention]]:
     named = {api for failure in found if failure.kind for api in (failure.api, failure.group) if api}
     if any(failure.form is Form.STORED_RELEASE for failure in found):
         found.pop(Failure(None, None, None, Form.UNINSTALL), None)
-    return {failure: mentions for failure, mentions in found.items() if failure.kind or failure.api not in named}
+    # A warning adds nothing to an error about the same API.
+    for failure in [each for each in found if each.form is not Form.WARNING]:
+        found.pop(replace(failure, form=Form.WARNING), None)
+    return {failure: mentions for failure, mentions in found.items() if _adds_to(named, failure)}
+
+
+def _adds_to(named: set[str], failure: Failure) -> bool:
+    return bool(failure.kind) or failure.form is Form.STORED_VERSION or failure.api not in named
 
 
 def _failures(text: str) -> dict[Failure, list[Mention]]:
@@ -58,6 +66,8 @@ def _occurrences(text: str) -> Iterator[tuple[int, int, Failure, Mention]]:
             if "go_type" in values and (resource := wordings.RESOURCE.match(text, match.end())):
                 values["group"] = resource[1]
             failure, name = _named(values)
+            if form is Form.WARNING and not re.fullmatch(_VERSION, failure.version or ""):
+                continue  # another tool's warning
             if failure.kind != "" and (failure.kind or failure.api or failure.group is None):
                 yield *match.span(), replace(failure, form=form), Mention(client, name, values.get("file", ""))
     for match in wordings.UNKNOWN_TYPES.finditer(text):
@@ -78,7 +88,7 @@ def _named(values: dict[str, str]) -> tuple[Failure, str]:
         api, _, kind = values["dotted"].rpartition(".")
     elif "go_type" in values:  # package.Kind
         package, _, kind = values["go_type"].rpartition(".")
-        version = package if re.fullmatch(r"v\d\w*", package) else None
+        version = package if re.fullmatch(_VERSION, package) else None
         kind = kind if version and kind != "PartialObjectMetadata" else None
     elif "group_kind" in values:
         group, _, kind = values["group_kind"].rpartition("/")
@@ -88,6 +98,10 @@ def _named(values: dict[str, str]) -> tuple[Failure, str]:
         name = name.rpartition(".")[0] or name
     elif "old_id" in values:  # group_version_Kind
         group, version, kind = ["", "", *values["old_id"].rsplit("_", 2)][-3:]
+    elif "crd" in values:  # plural.group
+        values["plural"], _, group = values["crd"].partition(".")
+    elif kind and api and re.fullmatch(_VERSION, kind):  # as in "Alert v1beta1 is deprecated"
+        kind, api = api, kind
     if api is not None:
         group, version = group_of(api.strip()), version_of(api.strip()).rstrip(".")
     if "plural" in values:

@@ -14,8 +14,8 @@ from kubefix.engine.objects import LIST
 from kubefix.explain.case import PASTE, Case
 from kubefix.explain.causes import diagnose
 from kubefix.explain.errors import find_failures
-from kubefix.explain.model import Client, Explanation, Failure, Mention, Place
-from kubefix.explain.places import find_objects, places_of, reported_places
+from kubefix.explain.model import Client, Explanation, Failure, Form, Mention, Place
+from kubefix.explain.places import find_objects, named_places, places_of, reported_places
 from kubefix.findings import Finding, Safety
 from kubefix.hosts.scripts.classes import built_in
 from kubefix.run.add_ons import local_files
@@ -41,6 +41,8 @@ def explain(engine: Engine, text: str, roots: tuple[Path, ...]) -> list[Explanat
             candidates = _with_groups(engine, failure)
             located = [place for each in candidates for place in reported_places(each, in_code)]
             failure = next((each for each in candidates if reported_places(each, in_code)), candidates[0])
+        elif all(mention.client is Client.KYVERNO for mention in mentions):
+            located = named_places(failure, engine.naming.names.local.texts())
         else:
             located = places_of(failure, mentions, objects)
             if all(finding.safety is Safety.NOTE for finding in _at(tuple(located), findings)):
@@ -54,6 +56,8 @@ def explain(engine: Engine, text: str, roots: tuple[Path, ...]) -> list[Explanat
 
 def _with_kind(engine: Engine, failure: Failure) -> Failure:
     """A typed list is refused for the same cause as its items, and a resource is its kind's plural."""
+    if failure.form is Form.WARNING and not failure.group and not engine.catalog.api(failure.api, failure.kind or ""):
+        failure = _with_groups(engine, replace(failure, group=None))[0]  # a CRD's own warning may lack the group
     singular = re.sub("ies$", "ys", failure.plural)
     kinds = (kind for _, kind in engine.catalog.apis if singular in (f"{kind.lower()}s", f"{kind.lower()}es"))
     kind = (failure.kind or next(kinds, "")).removesuffix(LIST)
@@ -65,7 +69,8 @@ def _with_groups(engine: Engine, failure: Failure) -> list[Failure]:
     if failure.group is not None or not (failure.kind and failure.version):
         return [failure]
     groups = [group_of(api.api_version) for api in built_in(engine, failure.version, kind=failure.kind)]
-    others = {resource.group for resource in engine.naming.names.with_kind(failure.kind)}
+    resources = engine.naming.names.with_kind(failure.kind)
+    others = {each.group for each in resources if failure.version in each.versions or len(resources) == 1}
     return [replace(failure, group=group) for group in groups or (others if len(others) == 1 else ())] or [failure]
 
 

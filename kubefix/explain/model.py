@@ -14,6 +14,7 @@ class Client(Enum):
     FLUX = auto()
     GITLAB_AGENT = auto()
     PROGRAM = auto()  # one that has the API compiled in, through client-go
+    KYVERNO = auto()  # about a kind that a policy names
 
 
 class Form(Enum):
@@ -22,6 +23,8 @@ class Form(Enum):
     UNINSTALL = auto()  # Helm could not delete a release, and does not say why
     PATCH = auto()  # Kustomize found no object for a patch
     NOT_FOUND = auto()  # either the API or just the object is missing
+    STORED_VERSION = auto()  # a CRD may not drop a version in which objects were stored
+    WARNING = auto()  # the API is served, and deprecated
 
 
 @dataclass(frozen=True)
@@ -69,6 +72,8 @@ class Cause(StrEnum):
     CRD_LATE = "crd-too-late"
     STALE = "stale-client"
     STORED_RELEASE = "stored-helm-release"
+    STORED_VERSION = "stored-version"
+    DEPRECATED = "deprecated-api"
     PATCH = "patch-target"
     UNDECIDED = "undecided"
 

@@ -47,6 +47,14 @@ def reported_places(failure: Failure, findings: Iterable[Finding]) -> list[Place
     return list(dict.fromkeys(Place(each.path, each.line, failure.api, failure.kind, "", "") for each in own))
 
 
+def named_places(failure: Failure, texts: Iterable[tuple[str, str]]) -> list[Place]:
+    """Where a policy lists the API as `group/version/Kind`."""
+    name = re.compile(rf"^[^#]*(?<![\w./-]){re.escape(f'{failure.api}/{failure.kind}')}\b")
+    lines = ((path, number, line) for path, text in texts for number, line in enumerate(text.split("\n"), 1))
+    found = ((path, number) for path, number, line in lines if failure.api in line and name.match(line))
+    return [Place(path, number, failure.api, failure.kind or "", "", "") for path, number in found]
+
+
 def is_generated(path: str) -> bool:
     return path.endswith("cdk.tf.json")
 

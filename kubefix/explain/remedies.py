@@ -35,6 +35,9 @@ _REFRESH = {
         "Restart the controller, so that it asks again.",
         "kubectl -n flux-system rollout restart deployment kustomize-controller",
     ),
+    Client.KYVERNO: NextStep(
+        "Apply the policy again once Kyverno has seen the CRD, or restart its admission controller."
+    ),
     Client.PROGRAM: NextStep("Check that the program talks to this cluster, and restart it."),
     Client.GITLAB_AGENT: NextStep(
         "Restart the agent, and check that its service account may list CRDs.",

@@ -63,6 +63,15 @@ _TEMPLATES = {
         "no matches for Id {patched}",
         r"no matches for OriginalId {old_id}|<[^|\s]{0,99}>|{name}",
     ),
+    (Form.REFUSED, Client.KYVERNO): ("unable to convert GVK to GVR for kinds {path}, err",),
+    (Form.STORED_VERSION, Client.OTHER): (
+        r'{"crd"} is invalid: <(?:\[[^]]{0,400}?)?>status.storedVersions[<\d{1,3}>]: Invalid value: {"version"}',
+    ),
+    # The API server's words, and two ways in which CRDs put it.
+    (Form.WARNING, Client.OTHER): (
+        r"<(?:Warning:|warnings\.go:\d{1,4}\](?: .Warning:)?)> {api}<\s>{kind}<\s>is deprecated",
+        r"<(?:Warning:|warnings\.go:\d{1,4}\](?: .Warning:)?)> {group}<\s>{version}<\s>{kind}<\s>is deprecated",
+    ),
     (Form.UNINSTALL, Client.OTHER): ("Error: failed to delete release: {name}",),
 }
 # A row of `argocd app get`.

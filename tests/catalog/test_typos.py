@@ -92,7 +92,6 @@ def test_a_private_group_is_repaired_from_the_cluster_alone(tmp_path):
         "apps.example.com/v1 Deployment",
         "networking.aks.io/v1 Ingress",
         "cert-manager.example.io/v1 Certificate",
-        "cert-manager.io/v2 Certificate",
     ],
 )
 def test_a_real_or_private_name_is_never_a_typo(tmp_path, name):
