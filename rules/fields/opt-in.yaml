@@ -229,23 +229,26 @@ rules:
                   localhostProfile: nginx
 
   - id: image-registry
-    summary: k8s.gcr.io is frozen, and registry.k8s.io has the same images.
+    summary: k8s.gcr.io and gcr.io/google_containers are frozen, and registry.k8s.io has the same images.
     kinds: *workloads
     opt-in: true
     steps:
       - each: *pod-specs
         steps:
-          - replace: {path: "*containers[].image", pattern: '^k8s\.gcr\.io/', with: registry.k8s.io/}
+          - replace:
+              path: "*containers[].image"
+              pattern: '^(k8s\.gcr\.io|((us|eu|asia)\.)?gcr\.io/google[_-]containers)/'
+              with: registry.k8s.io/
         then:
           - note:
               say: Mirrors, lists of allowed registries and Kustomize's `images` match on the registry's name.
-              next: Update those that name k8s.gcr.io.
+              next: Update those that name the old one.
       - each: *pod-specs
         steps:
           - each: "*containers[].image"
             steps:
-              - if: {.: {mentions: '^\W*k8s\.gcr\.io/', not: {is: literal}}}
-                note: {say: This image on k8s.gcr.io is partly an expression., next: Write registry.k8s.io by hand.}
+              - if: {.: {mentions: '^\W*(k8s\.gcr\.io|(\w+\.)?gcr\.io/google[_-]containers)/', not: {is: literal}}}
+                note: {say: This image on a frozen registry is partly an expression., next: Write registry.k8s.io by hand.}
     example:
       before: |
         apiVersion: v1
@@ -427,3 +430,60 @@ rules:
           name: web
           annotations:
             service.kubernetes.io/topology-mode: auto
+
+  - id: volume-plugins
+    summary: Kubernetes no longer has most of its own volume plugins.
+    kinds: [Pod, PodTemplate, Deployment, StatefulSet, DaemonSet, ReplicaSet, ReplicationController, Job, CronJob,
+      DeploymentConfig, PersistentVolume, StorageClass]
+    opt-in: true
+    breaks: true
+    steps:
+      - each: *pod-specs
+        steps:
+          - each: volumes[].*
+            steps: &plugins
+              - if:
+                  - {$key: photonPersistentDisk, $target: {at-least: "1.16"}}
+                  - {$key: scaleIO, $target: {at-least: "1.22"}}
+                  - {$key: [flocker, quobyte, storageos], $target: {at-least: "1.25"}}
+                  - {$key: glusterfs, $target: {at-least: "1.26"}}
+                  - {$key: [rbd, cephfs], $target: {at-least: "1.31"}}
+                manual:
+                  say: "Nothing on the target mounts {key} volumes."
+                  next: Install the storage's CSI driver, and reach the data through a PersistentVolume with `csi`.
+              - if:
+                  - {$key: cinder, $target: {at-least: "1.26"}}
+                  - {$key: [awsElasticBlockStore, azureDisk], $target: {at-least: "1.27"}}
+                  - {$key: gcePersistentDisk, $target: {at-least: "1.28"}}
+                  - {$key: [azureFile, vsphereVolume], $target: {at-least: "1.30"}}
+                  - {$key: portworxVolume, $target: {at-least: "1.33"}}
+                note:
+                  say: "The target hands {key} volumes to the storage's CSI driver."
+                  next: &driver Check with `kubectl get csidrivers` that it is installed.
+      - if: {kind: PersistentVolume}
+        each: spec.*
+        steps: *plugins
+      - if:
+          - {provisioner: kubernetes.io/photon-pd, $target: {at-least: "1.16"}}
+          - {provisioner: kubernetes.io/scaleio, $target: {at-least: "1.22"}}
+          - {provisioner: [kubernetes.io/flocker, kubernetes.io/quobyte, kubernetes.io/storageos], $target: {at-least: "1.25"}}
+          - {provisioner: kubernetes.io/glusterfs, $target: {at-least: "1.26"}}
+          - {provisioner: kubernetes.io/rbd, $target: {at-least: "1.31"}}
+        manual:
+          at: provisioner
+          say: Nothing on the target provisions for {value}.
+          next: Create a class for the storage's CSI driver. A class's provisioner cannot change.
+      - if:
+          - {provisioner: kubernetes.io/cinder, $target: {at-least: "1.26"}}
+          - {provisioner: [kubernetes.io/aws-ebs, kubernetes.io/azure-disk], $target: {at-least: "1.27"}}
+          - {provisioner: kubernetes.io/gce-pd, $target: {at-least: "1.28"}}
+          - {provisioner: [kubernetes.io/azure-file, kubernetes.io/vsphere-volume], $target: {at-least: "1.30"}}
+          - {provisioner: kubernetes.io/portworx-volume, $target: {at-least: "1.33"}}
+        note: {at: provisioner, say: "The target hands the claims for {value} to the storage's CSI driver.", next: *driver}
+    example:
+      before: |
+        apiVersion: storage.k8s.io/v1
+        kind: StorageClass
+        metadata:
+          name: shared
+        provisioner: kubernetes.io/glusterfs

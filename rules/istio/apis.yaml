@@ -10,7 +10,7 @@ apis:
   - {api: telemetry.istio.io/v1alpha1, kinds: Telemetry}
   - {api: telemetry.istio.io/v1, kinds: Telemetry, introduced: "1.22"}
   - {api: authentication.istio.io/v1alpha1, kinds: [Policy, MeshPolicy], removed: "1.6"}
-  - {api: rbac.istio.io/v1alpha1, kinds: [ServiceRole, ServiceRoleBinding, RbacConfig, ClusterRbacConfig], removed: "1.7"}
+  - {api: rbac.istio.io/v1alpha1, kinds: [ServiceRole, ServiceRoleBinding, RbacConfig, ClusterRbacConfig], removed: "1.6"}
   - api: config.istio.io/v1alpha2
     kinds: [adapter, attributemanifest, handler, instance, rule, template, HTTPAPISpec, HTTPAPISpecBinding, QuotaSpec,
       QuotaSpecBinding, checknothing, denier, kubernetes, kubernetesenv, listchecker, listentry, logentry, memquota, metric,

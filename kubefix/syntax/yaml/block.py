@@ -11,6 +11,7 @@ from kubefix.syntax.yaml.lines import Lines
 from kubefix.syntax.yaml.literals import header_comment, literal, relined, with_comment
 from kubefix.syntax.yaml.parse import Parsed
 from kubefix.syntax.yaml.scalars import spell
+from kubefix.syntax.yaml.unwrap import unwrapped
 from kubefix.tree.nodes import NOWHERE, SPREAD, Collection, Entry, Node, Opaque, Scalar, Sequence
 
 
@@ -96,6 +97,9 @@ class BlockWriter:
         assert isinstance(value, Collection)
         if entry.key is None:
             self._nested(entry, prefix + "- ")
+            return
+        if (text := unwrapped(old_text, value)) is not None:
+            self._reuse(start, head + text, parsed.end, prefix, is_whole=True)
             return
         # The old value goes from the key's line. Its further lines are dropped like any others.
         end = min(parsed.end, next_line(self.text, head_end))
