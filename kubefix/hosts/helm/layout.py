@@ -14,7 +14,7 @@ CHART_FILE = "Chart.yaml"
 _SOURCE = re.compile(r"templates/.*|(ci/.*|[^/]*values[^/]*)\.ya?ml|charts/[^/]*\.tgz")
 _NESTED_VALUES = re.compile(r"(?!crds/).*values.*\.ya?ml")
 _READS_FILES = re.compile(r'\{\{-?\s*(?P<code>[^{}]*?\.Files\.\w+ +"(?P<pattern>[^"]+)"[^{}]*)\}\}')
-_HOLDS_DATA = re.compile(r"(?m)^kind: *\W?(ConfigMap|Secret)")
+HOLDS_DATA = re.compile(r"(?m)^kind: *\W?(ConfigMap|Secret)")
 _PRINTS = re.compile(r"(?m)^ *[^\s{#]|\{\{-?\s*+(?!(range|with|if|else|end)\b|\$\w+ *:?=|/\*|-)")
 _OPENS = re.compile(r"(range|with|if)\b|\$\w+ *:?=")
 
@@ -62,4 +62,4 @@ def _read_files(workspace: Workspace, chart: Path) -> Iterator[tuple[str, bool]]
                 # A loop may start above the marker of the documents that it gives.
                 is_above = _OPENS.match(use["code"]) and not _PRINTS.search(document, use.end())
                 home = "".join(documents[index + 1 : index + 2]) if is_above else document
-                yield use["pattern"], _HOLDS_DATA.search(home or document) is not None
+                yield use["pattern"], HOLDS_DATA.search(home or document) is not None

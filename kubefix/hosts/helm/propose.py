@@ -31,7 +31,8 @@ _RELEASES = Remark(
     "A chart's templates change. Releases that are already installed keep their old manifests in the cluster, "
     "and `helm upgrade` fails on those once the API is gone. Helm 4.0 and 4.1.0 delete an object whose apiVersion "
     "changes, and report success.",
-    "With Helm 3, or 4.1.1 or later, upgrade each release before the cluster, or run `helm mapkubeapis` after it.",
+    "With Helm 3, or 4.1.1 or later, upgrade each release before the cluster. For one that is stuck afterwards, run "
+    "`kubefix cluster rewrite RELEASE`.",
     once=True,
 )
 _BUMP = "Raise `version` in Chart.yaml, as --bump-charts does. "

@@ -36,6 +36,7 @@ def rewrite(folder, body, caller, **others):
     "caller",
     [
         "{{ CALL }}\n",
+        "{{ CALL }}\n{{- $sum := CALL | sha256sum }}\n",
         "# Shop\n{{- if .Values.port }}\n---\n{{ CALL | trim }}\n{{- end }}\n",
         define("outer", "{{ CALL }}\n") + '---\n{{ include "outer" . }}\n',
     ],
@@ -63,6 +64,13 @@ def test_an_object_that_a_caller_changes_is_left(caller, tmp_path):
     finding = rewrite(tmp_path, INGRESS, caller.replace("CALL", CALL))
 
     assert (finding["class"], "changed or added to at a.yaml:" in finding["message"]) == ("manual", True)
+
+
+def test_an_object_that_only_fills_a_config_map_is_data(tmp_path):
+    caller = "apiVersion: v1\nkind: ConfigMap\ndata:\n  a.yaml: |\n    {{- " + CALL + " | nindent 4 }}\n"
+    files = {"templates/_a.tpl": define("shop.object", INGRESS), "templates/a.yaml": caller}
+
+    assert kubefix("check", "--format=json", cwd=write_tree(tmp_path, CHART | files)).findings == []
 
 
 def test_the_callers_of_a_library_are_unknown(tmp_path):
