@@ -89,16 +89,19 @@ rules:
     verbs: [list]
   # Add-ons. Leave out those that the cluster lacks.
   - apiGroups:
-      [acme.cert-manager.io, apps.openshift.io, authentication.istio.io, authorization.openshift.io, autoscaling.k8s.io,
-       build.openshift.io, cert-manager.io, certmanager.k8s.io, cloud.google.com, config.istio.io, elbv2.k8s.aws,
-       expansion.gatekeeper.sh, external-secrets.io, externaldata.gatekeeper.sh, flux.weave.works, gateway.k8s.aws,
-       gateway.networking.k8s.io, helm.fluxcd.io, helm.integrations.flux.weave.works, helm.toolkit.fluxcd.io,
-       image.openshift.io, image.toolkit.fluxcd.io, kafka.strimzi.io, karpenter.k8s.aws, karpenter.sh, keda.k8s.io,
-       kubernetes-client.io, kustomize.toolkit.fluxcd.io, kyverno.io, mutations.gatekeeper.sh, network.openshift.io,
-       networking.gke.io, networking.istio.io, networking.x-k8s.io, notification.toolkit.fluxcd.io, oauth.openshift.io,
-       poc.autoscaling.k8s.io, project.openshift.io, quota.openshift.io, rbac.istio.io, route.openshift.io,
-       secrets-store.csi.x-k8s.io, security.istio.io, security.openshift.io, serving.knative.dev,
-       snapshot.storage.k8s.io, source.toolkit.fluxcd.io, tekton.dev, telemetry.istio.io, template.openshift.io,
-       templates.gatekeeper.sh, traefik.containo.us, user.openshift.io]
+      [acme.cert-manager.io, addons.cluster.x-k8s.io, apps.openshift.io, authentication.istio.io,
+       authorization.openshift.io, autoscaling.k8s.io, bootstrap.cluster.x-k8s.io, build.openshift.io, cert-manager.io,
+       certmanager.k8s.io, cilium.io, cloud.google.com, cluster.x-k8s.io, config.istio.io,
+       controlplane.cluster.x-k8s.io, elbv2.k8s.aws, exp.cluster.x-k8s.io, expansion.gatekeeper.sh, external-secrets.io,
+       externaldata.gatekeeper.sh, flux.weave.works, gateway.k8s.aws, gateway.networking.k8s.io, helm.fluxcd.io,
+       helm.integrations.flux.weave.works, helm.toolkit.fluxcd.io, image.openshift.io, image.toolkit.fluxcd.io,
+       integreatly.org, kafka.strimzi.io, karpenter.k8s.aws, karpenter.sh, keda.k8s.io, kubernetes-client.io,
+       kustomize.toolkit.fluxcd.io, kyverno.io, metallb.io, monitoring.coreos.com, mutations.gatekeeper.sh,
+       network.openshift.io, networking.gke.io, networking.istio.io, networking.x-k8s.io,
+       notification.toolkit.fluxcd.io, oauth.openshift.io, opentelemetry.io, poc.autoscaling.k8s.io,
+       project.openshift.io, quota.openshift.io, rbac.istio.io, route.openshift.io, secrets-store.csi.x-k8s.io,
+       security.istio.io, security.openshift.io, serving.knative.dev, snapshot.storage.k8s.io, source.toolkit.fluxcd.io,
+       tekton.dev, telemetry.istio.io, template.openshift.io, templates.gatekeeper.sh, traefik.containo.us,
+       user.openshift.io]
     resources: ["*"]
     verbs: [list]
