@@ -57,6 +57,7 @@ def push(home: Home, branch: str, commit: str) -> None:
     """The lease makes the remote refuse if its branch has moved since `commit_to` looked at it."""
     seen, ref = home.remote_branches.get(branch, ""), f"refs/heads/{branch}"
     if seen != commit:
+        home.join_to_parent(commit)
         options = ("--no-follow-tags", "--recurse-submodules=no", f"--force-with-lease={ref}:{seen}")
         home.git("push", *options, "--", home.remote, f"{commit}:{ref}")
 

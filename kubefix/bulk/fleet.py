@@ -1,7 +1,9 @@
 """Checks what was asked for, and migrates every repository."""
 
 import os
+import secrets
 import shutil
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -11,6 +13,7 @@ from kubefix.bulk.forge import PROGRAMS
 from kubefix.bulk.git import Git, RepositoryError, environment
 from kubefix.bulk.migrate import Job, migrate_repository
 from kubefix.bulk.output import workspace
+from kubefix.bulk.pacing import Pacer
 from kubefix.bulk.repositories import find_repositories, take_shard
 from kubefix.bulk.results import Fleet
 from kubefix.bulk.workers import run_tasks
@@ -46,9 +49,13 @@ def migrated_fleet(names: list[str], flags: Flags, order: Order, progress: Progr
     engine = build_engine(settings_from(None, flags))
     with workspace(order.output, shard) as folder:
         fleet = Fleet(engine.catalog.describe(), order.dry_run, folder, [each.name for each in repositories], shard)
-        job = Job(flags, engine, order.output, fleet, order.branch, order.pushes, order.opens_request)
+        run = secrets.token_hex()
 
         def work(index: int) -> None:
+            pacer = Pacer(folder.with_suffix(".writes"), run, shard.of if shard else 1, time.time() + order.timeout)
+            job = Job(
+                flags, engine, order.output, fleet, order.branch, order.pushes, pacer if order.opens_request else None
+            )
             migrate_repository(job, repositories[index])
 
         with closing(run_tasks(work, len(repositories), processes, order.timeout, progress)) as cut_short:

@@ -4,14 +4,16 @@ import json
 import re
 import shutil
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
-from kubefix.bulk.credentials import without_credentials
+from kubefix.bulk.addresses import forge_url, host_of
 from kubefix.bulk.git import RepositoryError, run
 from kubefix.bulk.home import Home
+from kubefix.bulk.pacing import Pacer
 
 PROGRAMS = {"github": "gh", "gitlab": "glab"}  # by a word in the host's name
-_HOST = re.compile(r"(?:[\w+.-]+://)?(?:[^/@]*@)?([\w.-]+)[:/]")
+_PULL_REQUEST = re.compile(r"https?://([^/]+)/([^/]+/[^/]+)/pull/(\d+)")
 
 
 @dataclass(frozen=True)
@@ -20,14 +22,37 @@ class Request:
     title: str
     body: str
 
+    def differs_from(self, title: object, body: object) -> bool:
+        """A rerun must not spend the host's limit on requests that are right."""
+        return (title, str(body).split()) != (self.title, self.body.split())
 
-def open_request(home: Home, request: Request) -> str:
+
+@dataclass(frozen=True)
+class _Forge:
+    home: Home
+    url: str
+    pacer: Pacer
+
+    def ask(self, *command: str, data: str = "") -> str:
+        git = self.home.git
+        repository = ("--repo", self.url) * (command[1] != "api")
+        call = partial(run, " ".join(command[:3]), [*command, *repository], git.folder, git.variables, data.encode())
+        return self.pacer.ask(host_of(self.url), command[0], call, is_write=command[2] != "list")
+
+    def listed(self, *command: str) -> list[dict[str, Any]]:
+        try:
+            return [dict(item) for item in json.loads(self.ask(*command) or "[]") or ()]
+        except (ValueError, TypeError):
+            raise RepositoryError(f"{' '.join(command[:3])} gave no JSON list. Update {command[0]}.") from None
+
+
+def open_request(home: Home, request: Request, pacer: Pacer) -> str:
     """Returns its URL."""
-    return _on_github(home, request) if _program(home) == "gh" else _on_gitlab(home, request)
+    forge = _Forge(home, forge_url(home), pacer)
+    return (_on_github if _program(home, host_of(forge.url)) == "gh" else _on_gitlab)(forge, request)
 
 
-def _program(home: Home) -> str:
-    host = match[1].lower() if (match := _HOST.match(without_credentials(home.url))) else ""
+def _program(home: Home, host: str) -> str:
     fitting = [program for word, program in PROGRAMS.items() if word in host] or list(PROGRAMS.values())
     installed = list(filter(shutil.which, fitting))
     if not installed:
@@ -40,37 +65,35 @@ def _program(home: Home) -> str:
     return installed[0]
 
 
-def _ask(home: Home, *command: str, data: str = "") -> str:
-    repository = ("--repo", without_credentials(home.url))
-    return run(" ".join(command[:3]), [*command, *repository], home.git.folder, home.git.variables, data.encode())
-
-
-def _listed(home: Home, *command: str) -> list[dict[str, Any]]:
-    try:
-        return [dict(item) for item in json.loads(_ask(home, *command) or "[]") or ()]
-    except (ValueError, TypeError):
-        raise RepositoryError(f"{' '.join(command[:3])} gave no JSON list. Update {command[0]}.") from None
-
-
-def _on_github(home: Home, request: Request) -> str:
+def _on_github(forge: _Forge, request: Request) -> str:
     text = ("--title", request.title, "--body-file", "-")
-    query = ("--head", request.branch, "--state", "open", "--json", "number,url,isCrossRepository")
-    for found in _listed(home, "gh", "pr", "list", *query):
-        if not found.get("isCrossRepository"):  # a fork may have a branch of the same name
-            _ask(home, "gh", "pr", "edit", str(found["number"]), *text, data=request.body)
-            return str(found["url"])
-    branches = ("--head", request.branch, "--base", home.default_branch)
-    return _last_url(_ask(home, "gh", "pr", "create", *branches, *text, data=request.body))
+    query = ("--head", request.branch, "--state", "open", "--json", "number,url,isCrossRepository,title,body")
+    for found in forge.listed("gh", "pr", "list", *query):
+        if found.get("isCrossRepository"):  # a fork may have a branch of the same name
+            continue
+        if request.differs_from(found.get("title"), found.get("body")):
+            # Before 2.82.1, `gh pr edit` asks for a field that GitHub has retired.
+            if known := _PULL_REQUEST.fullmatch(str(found["url"])):
+                place = (f"repos/{known[2]}/pulls/{known[3]}", "--hostname", known[1], "--method", "PATCH")
+                data = json.dumps({"title": request.title, "body": request.body})
+                forge.ask("gh", "api", *place, "--input", "-", data=data)
+            else:
+                forge.ask("gh", "pr", "edit", str(found["number"]), *text, data=request.body)
+        return str(found["url"])
+    branches = ("--head", request.branch, "--base", forge.home.default_branch)
+    return _last_url(forge.ask("gh", "pr", "create", *branches, *text, data=request.body))
 
 
-def _on_gitlab(home: Home, request: Request) -> str:
+def _on_gitlab(forge: _Forge, request: Request) -> str:
     text = ("--title", request.title, "--description", request.body)
-    for found in _listed(home, "glab", "mr", "list", "--source-branch", request.branch, "--output", "json"):
+    for found in forge.listed("glab", "mr", "list", "--source-branch", request.branch, "--output", "json"):
         if found.get("source_project_id") == found.get("target_project_id"):
-            _ask(home, "glab", "mr", "update", str(found["iid"]), *text)
+            if request.differs_from(found.get("title"), found.get("description")):
+                forge.ask("glab", "mr", "update", str(found["iid"]), *text)
             return str(found["web_url"])
-    branches = ("--source-branch", request.branch, "--target-branch", home.default_branch)
-    return _last_url(_ask(home, "glab", "mr", "create", *branches, *text, "--yes"))
+    # Without --head, glab prefers a fork among the checkout's remotes.
+    branches = ("--head", forge.url, "--source-branch", request.branch, "--target-branch", forge.home.default_branch)
+    return _last_url(forge.ask("glab", "mr", "create", *branches, *text, "--yes"))
 
 
 def _last_url(output: str) -> str:

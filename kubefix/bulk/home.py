@@ -11,6 +11,7 @@ from kubefix.bulk.credentials import without_credentials
 from kubefix.bulk.git import Git, RepositoryError, environment
 
 _USUAL_DEFAULTS = ("main", "master", "trunk", "develop")
+_SHA256_DIGITS = 64
 _EMPTY = "It is empty: no branch has a commit."
 
 
@@ -47,6 +48,13 @@ class Home:
         self.git("fetch", *options, "--", self.remote, f"+refs/heads/{branch}:{ref}")
         return self.git("rev-parse", "--verify", ref)
 
+    def join_to_parent(self, commit: str) -> None:
+        """A commit that was fetched without history counts as having no parent, and no remote takes it so."""
+        shallow = self.git.folder / "shallow"
+        if self.is_clone and shallow.exists() and commit in (roots := shallow.read_text().split()):
+            (draft := shallow.with_suffix(".lock")).write_text("".join(f"{root}\n" for root in roots if root != commit))
+            draft.replace(shallow)
+
 
 def open_checkout(folder: Path, asks_remote: bool) -> Home:
     """With `asks_remote`, the base is the remote's, so that a push publishes no commit that is only local."""
@@ -57,7 +65,8 @@ def open_checkout(folder: Path, asks_remote: bool) -> Home:
     if asks_remote and not home.remote:
         raise RepositoryError("It has no remote named origin to push to.")
     if asks_remote:
-        _start_from_remote(home)
+        _list_branches(home)
+        home.base = home.fetch(home.default_branch)
     else:
         _start_from_local(home)
     return home
@@ -66,19 +75,29 @@ def open_checkout(folder: Path, asks_remote: bool) -> Home:
 @contextmanager
 def open_clone(url: str, folder: Path) -> Iterator[Home]:
     """A bare clone without history, which stays only if it holds a branch. Its config never sees the credentials."""
-    folder.mkdir(parents=True, exist_ok=True)
     for left_by_a_kill in (*folder.glob("*.lock"), *folder.glob("refs/**/*.lock")):
         left_by_a_kill.unlink()
     git = Git(folder, environment(GIT_DIR=str(folder)))
-    git("init", "--quiet", "--bare", "--template=")
-    git("config", "remote.origin.url", without_credentials(url))
-    home = Home(git, True, url, _refs(git))
+    home = Home(git, True, url)
+    _initialise(home)
     try:
-        _start_from_remote(home)
+        _list_branches(home)
+        wanted = "sha256" if len(next(iter(home.remote_branches.values()))) == _SHA256_DIGITS else "sha1"
+        if git("rev-parse", "--show-object-format") != wanted:
+            shutil.rmtree(folder)
+            _initialise(home, f"--object-format={wanted}")
+        home.base = home.fetch(home.default_branch)
         yield home
     finally:
         if not git("for-each-ref", "--count=1", "refs/heads"):
             shutil.rmtree(folder)
+
+
+def _initialise(home: Home, *options: str) -> None:
+    home.git.folder.mkdir(parents=True, exist_ok=True)
+    home.git("init", "--quiet", "--bare", "--template=", *options)
+    home.git("config", "remote.origin.url", without_credentials(home.remote))
+    home.refs = _refs(home.git)
 
 
 def _is_remote_url(key: str) -> bool:
@@ -94,7 +113,7 @@ def _refs(git: Git) -> dict[str, Ref]:
     return {row[0]: Ref(*row[1:4]) for row in rows if row[0]}
 
 
-def _start_from_remote(home: Home) -> None:
+def _list_branches(home: Home) -> None:
     for line in home.git("ls-remote", "--symref", "--", home.remote, "HEAD", "refs/heads/*").split("\n"):
         value, _, name = line.partition("\t")
         if name == "HEAD" and value.startswith("ref: refs/heads/"):
@@ -107,7 +126,6 @@ def _start_from_remote(home: Home) -> None:
         home.default_branch = _likely_default(list(home.remote_branches))
     if not home.default_branch:
         raise RepositoryError("The remote names no default branch. Point its HEAD at one.")
-    home.base = home.fetch(home.default_branch)
 
 
 def _start_from_local(home: Home) -> None:

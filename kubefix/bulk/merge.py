@@ -27,11 +27,16 @@ def _record(may_be_null: bool = False, /, **properties: Any) -> dict[str, Any]:
 
 
 _FINDING = _record(path=_TEXT, line=_NUMBER, rule=_TEXT, fixed=_FLAG, removed_in=_MAYBE_TEXT, **{"class": _TEXT})
+_SUMMARY = _record(True, target=_TEXT, fixed=_NUMBER, left=_NUMBER, unreadable=_NUMBER)
+# Earlier reports of this version lack these.
+_FINDING["properties"]["add_on"] = _MAYBE_TEXT
+_SUMMARY["properties"]["skipped"] = {"type": "object", "additionalProperties": _NUMBER}
+_SUMMARY["properties"]["releases"] = {"type": "array", "items": _record(project=_TEXT, release=_TEXT, path=_TEXT)}
 _REPOSITORY = _record(
     name=_TEXT,
     status={"enum": list(Status)},
     exit_code={"enum": [0, 1, 2]},
-    summary=_record(True, target=_TEXT, fixed=_NUMBER, left=_NUMBER, unreadable=_NUMBER),
+    summary=_SUMMARY,
     findings={"type": "array", "items": _FINDING},
     diff=_TEXT,
     pushed=_FLAG,

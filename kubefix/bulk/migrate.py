@@ -11,12 +11,15 @@ from kubefix.bulk.credentials import redact
 from kubefix.bulk.diffs import diff_for_report
 from kubefix.bulk.forge import Request, open_request
 from kubefix.bulk.home import Home, open_checkout, open_clone
+from kubefix.bulk.pacing import Pacer
 from kubefix.bulk.repositories import Repository
 from kubefix.bulk.results import Fleet, Result, Status
 from kubefix.bulk.tree import SUBMODULE, changed_tree, export, name_changes
+from kubefix.catalog.apis import KUBERNETES
 from kubefix.config import Flags, settings_for
 from kubefix.engine.engine import Engine
 from kubefix.errors import UsageError
+from kubefix.findings import CRD_VERSION, OWN_RULES, Finding
 from kubefix.plan.model import Plan
 from kubefix.report.json import finding_data
 from kubefix.report.summary import Mode, exit_code, summarize
@@ -36,7 +39,7 @@ class Job:
     fleet: Fleet
     branch: str | None
     pushes: bool
-    opens_request: bool
+    pacer: Pacer | None  # if requests are to be opened
 
 
 def migrate_repository(job: Job, repository: Repository) -> None:
@@ -100,10 +103,20 @@ def _migrate(job: Job, repository: Repository, home: Home, scratch: Path, result
 
 def _record(result: Result, plan: Plan, code: int) -> None:
     result.summary = asdict(summarize(plan))
-    result.findings = [finding_data(finding) for finding in plan.findings]
+    result.findings = [finding_data(finding) | {"add_on": _add_on(plan, finding)} for finding in plan.findings]
     result.exit_code = code
     is_left = any(finding.is_left for finding in plan.findings)
     result.status = Status.NEEDS_PERSON if is_left else Status.FIXED if plan.changes else Status.READY
+
+
+def _add_on(plan: Plan, finding: Finding) -> str | None:
+    """The pack that a finding comes from. For one from a CRD alone, the API group, with which its message starts."""
+    if finding.rule == CRD_VERSION:
+        return finding.message.partition("/")[0]
+    for book in plan.books if finding.rule not in OWN_RULES else ():
+        if (rule := book.rules.get(finding.rule)) and rule.project != KUBERNETES and rule.project in book.versioned:
+            return rule.project
+    return finding.add_on or None
 
 
 def _publish(job: Job, home: Home, engine: Engine, plan: Plan, tree: str, result: Result) -> None:
@@ -116,6 +129,7 @@ def _publish(job: Job, home: Home, engine: Engine, plan: Plan, tree: str, result
         job.fleet.save(result)
         push(home, branch, commit)
         result.pushed = True
-    if job.opens_request:
+    if job.pacer:
         job.fleet.save(result)
-        result.request = open_request(home, Request(branch, wording.title(engine), wording.request_body(plan))) or None
+        request = Request(branch, wording.title(engine), wording.request_body(plan))
+        result.request = open_request(home, request, job.pacer) or None

@@ -10,7 +10,7 @@ from typing import Any
 
 from kubefix.bulk.output import report_stem
 from kubefix.bulk.results import Fleet, Result, Status
-from kubefix.bulk.totals import Tally, Totals
+from kubefix.bulk.totals import AddOnTally, Tally, Totals
 from kubefix.report.json import json_pieces
 from kubefix.report.markdown import code, prose, table
 from kubefix.report.text import printable, style
@@ -47,6 +47,8 @@ def as_text(fleet: Fleet, totals: Totals, colour: bool) -> Iterator[str]:
     for release, tally in totals.releases.items():
         yield f"{printable(release):9}  {tally.fixed:7}  {tally.left:5}  {tally.repositories:12}\n"
     yield f"\n{printable(_overview(fleet, totals))}\n"
+    if totals.not_read:
+        yield f"{printable(_not_read(totals))}\n"
 
 
 def as_markdown(fleet: Fleet, totals: Totals) -> Iterator[str]:
@@ -59,6 +61,12 @@ def as_markdown(fleet: Fleet, totals: Totals) -> Iterator[str]:
         if tallies:
             yield f"\n## {title}\n\n"
             yield from table((column, fixed, "Left", "Repositories"), map(_tally_row, tallies.items()))
+    if totals.add_ons:
+        yield "\n## Add-ons\n\n"
+        add_ons = ((*_tally_row(item), prose(_releases(item[1]))) for item in totals.add_ons.items())
+        yield from table(("Add-on", fixed, "Left", "Repositories", "Releases found"), add_ons)
+    if totals.not_read:
+        yield f"\n{prose(_not_read(totals))}\n"
 
 
 def as_json(fleet: Fleet, totals: Totals) -> Iterator[str]:
@@ -102,6 +110,15 @@ def _overview(fleet: Fleet, totals: Totals) -> str:
     shard = f" in shard {fleet.shard.number}/{fleet.shard.of}" if fleet.shard else ""
     counts = ", ".join(f"{_status(fleet, status)}: {number}" for status, number in totals.statuses.items())
     return f"Target: {fleet.target}. Repositories{shard}: {len(fleet.names)} ({counts})."
+
+
+def _releases(tally: AddOnTally) -> str:
+    return ", ".join(f"{release} ({number})" for release, number in tally.releases.items())
+
+
+def _not_read(totals: Totals) -> str:
+    kinds = (f"{kind.replace('_', ' ')}: {unread.count}" for kind, unread in totals.not_read.items())
+    return f"Not read ({', '.join(kinds)})."
 
 
 def _counts(result: Result) -> tuple[str, str]:

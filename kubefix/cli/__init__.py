@@ -11,6 +11,10 @@ def main(arguments: list[str] | None = None) -> None:
     # a tenth of any run.
     gc.set_threshold(100_000, 50, 100)
     atexit.register(gc.freeze)
+    if None in (sys.stdin, sys.stdout, sys.stderr):
+        from kubefix.cli.streams import replace_closed
+
+        replace_closed()
     from kubefix.cli.migrate import migrate
     from kubefix.cli.quick import read_quickly
     from kubefix.cli.terminal import complain, program_name

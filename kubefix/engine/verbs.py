@@ -99,26 +99,32 @@ def _run(step: Step, node: Node, scope: Scope) -> Node:
 def _run_since(step: Step, since: Release, node: Node, scope: Scope) -> Node:
     """Where the project's release is unknown, a step that has work to do only asks for it."""
     project = scope.rule.project
+    is_add_on = project != KUBERNETES and project in scope.router.book.versioned
+    if is_add_on and scope.skips_expressions and not _has_work(step, node, scope):
+        return node  # without asking for the release, which may mean reading the whole repository
     target, today = scope.router.releases(project)
-    is_held = today and target and today < since <= target and scope.router.catalog.today(project)
-    if today is None or (is_held and project != KUBERNETES):
-        trial = scope._replace(effects=Effects(), on_expression=OnExpression.SKIP)
-        try:
-            has_work = _run(step, node, trial) is not node or trial.effects != Effects()
-        except Manual:
-            has_work = True
-        if has_work and is_held:
+    is_held = is_add_on and today and target and today < since <= target and scope.router.catalog.today(project)
+    if today is None or is_held:
+        if is_held and _has_work(step, node, scope):
             say = scope.manual if scope.rule.breaks else scope.note
             message = f"Held back: the fix needs {project} {since}, and {running(scope.router.catalog, project)}."
             say(message, f"In the change that upgrades it, run kubefix again with --current {project}={since}.")
-        elif has_work:
+        elif _has_work(step, node, scope):
             ask = ask_for_target if scope.rule.breaks else ask_about_setting
             scope.effects.remarks.append(replace(ask(project, scope.rule.id), position=scope.position))
         return node
     changed = _run(step, node, scope) if since <= today else node
-    if changed is not node and (project == KUBERNETES or project not in scope.router.book.versioned):
+    if changed is not node and not is_add_on:
         scope.found("", needs=str(since))
     return changed
+
+
+def _has_work(step: Step, node: Node, scope: Scope) -> bool:
+    trial = scope._replace(effects=Effects(), on_expression=OnExpression.SKIP)
+    try:
+        return _run(step, node, trial) is not node or trial.effects != Effects()
+    except (Manual, Uncertain):
+        return True
 
 
 def _each(path: Path, steps: tuple[Step, ...], node: Node, scope: Scope) -> Node:

@@ -15,12 +15,14 @@ from kubefix.report.summary import Mode
 from kubefix.report.text import in_full
 from kubefix.rulebook.model import Rule
 
+MOST_RESULTS = 25_000  # GitHub refuses a file with more
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 _UNDECODED = re.compile("[\ud800-\udfff]")
 
 
 def render_sarif(plan: Plan, mode: Mode, rules: dict[str, Rule]) -> str:
-    findings = outstanding(plan, mode)
+    everything = outstanding(plan, mode)
+    findings = everything[:MOST_RESULTS]
     indexes = {rule: index for index, rule in enumerate(sorted({finding.rule for finding in findings}))}
     # Where files must change together, one part alone would lose a policy or break a build.
     fixable = {group[0].path.as_posix() for group in plan.groups if len(group) == 1}
@@ -29,7 +31,12 @@ def render_sarif(plan: Plan, mode: Mode, rules: dict[str, Rule]) -> str:
         for finding, fingerprint in with_fingerprints(findings)
     ]
     driver = {"name": "kubefix", "version": __version__, "rules": [_rule(name, rules.get(name)) for name in indexes]}
-    run = {"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": results}
+    run: dict[str, Any] = {"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": results}
+    if left_out := len(everything) - len(findings):
+        text = f"{left_out} of {len(everything)} findings are left out, the least grave. `--format json` has them all."
+        notification = {"level": "warning", "message": {"text": text}}
+        run["invocations"] = [{"executionSuccessful": True, "toolExecutionNotifications": [notification]}]
+        run["properties"] = {"findingsLeftOut": left_out}
     return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}) + "\n"
 
 

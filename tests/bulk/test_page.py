@@ -1,13 +1,16 @@
 """The HTML report, in a real browser."""
 
+import json
 from pathlib import Path
 
 import pytest
+from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.ui import Select, WebDriverWait
 
 from tests.bulk.browser import start_browser
-from tests.bulk.repos import NEW, OLD, POLICY, UNSAFE, bulk, checkout
+from tests.bulk.repos import BROKEN, NEW, OLD, POLICY, UNSAFE, bulk, checkout
+from tests.support.run import kubefix
 
 MARKUP = "</script><img src=x onerror=alert(1)><!--{script}"
 
@@ -20,7 +23,8 @@ def browser(tmp_path_factory):
 
 class Page:
     def __init__(self, browser, *arguments):
-        bulk(*arguments)
+        if arguments:
+            bulk(*arguments)
         self.browser = browser
         browser.get(Path("kubefix-bulk/report.html").absolute().as_uri())
 
@@ -37,6 +41,13 @@ class Page:
     def open_first(self):
         self.find(".repository:not([hidden]) .name").click()
         WebDriverWait(self.browser, 10).until(lambda _: self.texts(".inside"))
+
+    def press(self, *keys):
+        ActionChains(self.browser).send_keys(*keys).perform()
+        return self.browser.switch_to.active_element
+
+    def tab_to(self, words):
+        return next(each for each in (self.press(Keys.TAB) for _ in range(60)) if words in each.accessible_name)
 
     def clear(self):
         self.find("[type=reset]").click()
@@ -101,5 +112,67 @@ def test_many_findings_come_a_hundred_at_a_time(browser):
     page = Page(browser, "big")
     page.open_first()
     assert len(browser.find_elements(By.CLASS_NAME, "finding")) == 100
-    page.find(".more").click()
+    page.find(".more").send_keys(Keys.ENTER)
+    assert "all.yaml:601" in browser.switch_to.active_element.text
     assert len(browser.find_elements(By.CLASS_NAME, "finding")) == 130
+
+
+@pytest.fixture
+def large(browser):
+    """A hundred copies each of five real results."""
+    release = "apiVersion: helm.toolkit.fluxcd.io/v2beta1\nkind: HelmRelease\nmetadata: {name: shop}\nspec: {}\n"
+    for name, version in (("new", "v2.4.0"), ("old", "v2.0.1")):
+        checkout(
+            name,
+            {"clusters/production/flux-system/gotk-components.yaml": f"# Flux Version: {version}\n", "a.yaml": release},
+        )
+    checkout("unknown", {"a.yaml": release, "role.yaml": OLD})
+    checkout("broken", {"a.yaml": BROKEN})
+    report = bulk("new", "old", "unknown", "broken", "gone").report
+    report["repositories"] = [
+        each | {"name": f"https://git.example/platform-engineering/{each['name']}-{number:02}.git"}
+        for each in report["repositories"]
+        for number in range(100)
+    ]
+    Path("shard.json").write_text(json.dumps(report))
+    assert "Not read (failed repositories: 100, unreadable files: 100)." in kubefix("bulk", "--merge", "shard.json").out
+    return Page(browser)
+
+
+def test_add_ons_releases_and_what_was_not_read_by_keyboard(large):
+    assert large.texts(".add-on") == ["flux 200 2.0 × 100 2.4 × 100"]  # noqa: RUF001
+    assert large.texts(".unread") == ["Failed repositories 100", "Unreadable files 100 in 100 repos"]
+    assert "| `flux` | 100 | 100 | 200 | 2.0 (100), 2.4 (100) |" in Path("kubefix-bulk/report.md").read_text()
+
+    for control, shown in (("flux: 100 fixed", 200), ("flux 2.0", 100), ("Unreadable files", 100)):
+        button = large.tab_to(control)
+        large.press(Keys.SPACE)
+        assert (large.find("#shown").text, button.get_attribute("aria-pressed")) == (
+            f"{shown} of 500 repositories",
+            "true",
+        )
+        large.press(Keys.SPACE)
+
+    large.browser.refresh()
+    assert large.press(Keys.TAB, Keys.ENTER).get_attribute("name") == "repository"
+    large.press("new-42")
+    large.tab_to("new-42")
+    large.press(Keys.ENTER)
+    WebDriverWait(large.browser, 10).until(lambda _: large.texts(".found"))
+    assert large.texts(".found") == ["Runs flux 2.4, by clusters/production/flux-system/gotk-components.yaml:1."]
+    assert large.browser.get_log("browser") == []
+
+
+def test_nothing_sticks_out_at_a_phones_width(large):
+    phone = {"width": 360, "height": 740, "deviceScaleFactor": 1, "mobile": False}
+    large.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", phone)
+    try:
+        large.find("[name=repository]").send_keys("new-4")
+        large.open_first()
+        sticking_out = large.browser.execute_script(
+            "return [...document.querySelectorAll('main *:not(pre *)')]"
+            ".filter((each) => each.getBoundingClientRect().right > innerWidth).map((each) => each.className)"
+        )
+        assert (large.browser.execute_script("return innerWidth"), sticking_out) == (360, [])
+    finally:
+        large.browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})

@@ -1,5 +1,6 @@
 """Pushes, requests, time limits, and runs that are cut short."""
 
+import json
 import os
 import signal
 import subprocess
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from kubefix.bulk import pacing
 from tests.bulk.repos import (
     BRANCH,
     OLD,
@@ -111,11 +113,90 @@ def test_a_request_is_opened_once_and_then_updated(program):
     git(".", "config", "--global", f"url.{bare}.insteadOf", url)
 
     runs = [only(bulk(url, "--push", "--pr")) for _ in range(2)]
+    commit(clone(bare, "shop"), {"more.yaml": OLD})
+    git("shop", "push", "--quiet")
+    runs.append(only(bulk(url, "--push", "--pr")))
 
     (request,) = forge.requests
-    assert [run["request"] for run in runs] == [request["url"]] * 2
+    assert [run["request"] for run in runs] == [request["url"]] * 3
+    assert (request["head_repo"], "`more.yaml:1`" in request["body"]) == (url, True)
     assert (request["repo"], request["head"], request["base"], request["edits"]) == (url, BRANCH, "trunk", 1)
     assert "1.34" in request["title"] and "`role.yaml:1`" in request["body"]
+
+
+def test_a_branch_that_was_deleted_on_the_remote_is_pushed_again():
+    bare = remote("shop")
+    for _ in range(2):
+        bulk(bare.as_uri(), "--push")
+    git(bare, "branch", "--delete", "--force", BRANCH)
+
+    assert only(bulk(bare.as_uri(), "--push"))["problem"] is None
+    assert git(bare, "rev-list", "--count", f"main..{BRANCH}") == "1"
+
+
+def test_a_sha256_repository(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setenv("GIT_DEFAULT_HASH", "sha256")
+        bare = remote("shop")
+
+    assert [only(bulk(bare.as_uri(), "--push"))["status"] for _ in range(2)] == ["fixed"] * 2
+    assert len(git(bare, "rev-parse", BRANCH)) == 64
+
+
+@pytest.mark.parametrize("is_checkout", [False, True])
+@pytest.mark.parametrize("written", ["work:team/shop.git", "git@job:team/shop.git"])
+def test_a_request_goes_to_the_host_behind_a_short_name(written, is_checkout, monkeypatch):
+    forge, bare = Forge("gh"), remote("team/shop")
+    # Tells its settings as ssh does, and runs git's command here.
+    body = (
+        f'[ "$1" = -G ] && echo "hostname github.example" && exit\nfor last; do :; done; cd {Path.cwd()}; eval "$last"'
+    )
+    monkeypatch.setenv("GIT_SSH_COMMAND", str(script(Path("bin/ssh").absolute(), body)))
+    git(".", "config", "--global", "url.git@job:.insteadOf", "work:")
+    if is_checkout:
+        git(clone(bare, "shop"), "remote", "set-url", "origin", written)
+
+    assert only(bulk("shop" if is_checkout else written, "--push", "--pr"))["problem"] is None
+    assert [request["repo"] for request in forge.requests] == ["git@github.example:team/shop.git"]
+
+
+def test_requests_are_paced_and_a_rerun_goes_on_where_the_hours_limit_stopped(monkeypatch):
+    forge, fleet = Forge("gh"), [remote(f"shop-{number}") for number in range(3)]
+    monkeypatch.setattr(pacing, "WRITES_AN_HOUR", {"gh": 2})
+
+    for _ in range(2):
+        run = bulk(*fleet, "--push", "--pr", "--jobs=3")
+        (late,) = [result for result in results(run).values() if result["problem"]]
+        assert (run.code, late["pushed"], "again in 60 min" in late["problem"], len(forge.requests)) == (
+            2,
+            True,
+            True,
+            2,
+        )
+    first, second = json.loads(Path("kubefix-bulk/.work/report.writes").read_text())[""]["writes"]
+    assert second - first >= pacing.SECONDS_APART
+
+    monkeypatch.setattr(pacing, "WRITES_AN_HOUR", {"gh": 3})
+    assert bulk(*fleet, "--push", "--pr").code == 0
+    assert [request["edits"] for request in forge.requests] == [0] * 3
+
+
+@pytest.mark.parametrize(("refusals", "creates", "opened"), [(1, 4, 3), (99, 2, 0)])
+def test_a_refusal_for_rate_is_waited_out_once_and_then_left_for_the_rerun(monkeypatch, refusals, creates, opened):
+    forge, log = Forge("gh"), Path("creates").absolute()
+    fake = Path("bin/gh").rename("fake").absolute()
+    refuse = "{ echo 'pull request create failed: GraphQL: was submitted too quickly' >&2; exit 1; }"
+    script(
+        Path("bin/gh"),
+        f'[ $2 = create ] && echo >> {log} && [ $(wc -l < {log}) -le {refusals} ] && {refuse}\nexec {fake} "$@"',
+    )
+    monkeypatch.setattr(pacing, "PAUSE_SECONDS", 0.2)
+    monkeypatch.setattr(pacing, "SECONDS_APART", 0)
+
+    run = bulk(*(remote(f"shop-{number}") for number in range(3)), "--push", "--pr", "--jobs=1")
+
+    assert (len(log.read_text()), len(forge.requests)) == (creates, opened)
+    assert sum("rate limit" in (result["problem"] or "") for result in results(run).values()) == 3 - opened
 
 
 def test_a_request_that_fails_keeps_the_push():

@@ -51,6 +51,7 @@ def found(result):
 CHART = "apiVersion: v2\nname: certs\nversion: 0.1.0\ndependencies:\n- name: cert-manager\n  version: ^1.2\n"
 SOURCES = {
     "flux 2.2 gotk-components.yaml:3": {"gotk-components.yaml": gotk("v2.2.3")},
+    "flux 2.1 clusters/test/gotk.yaml:3": {"clusters/test/gotk.yaml": gotk("v2.1.0"), "docs/gotk.yaml": gotk("v2.0.0")},
     "cert-manager 1.14 a.yaml:10": {"a.yaml": release("cert-manager", "v1.14.4", "v2")},
     "cert-manager 1.10 a.yaml:10": {"a.yaml": release("cert-manager", "1.10", "v2")},
     "cert-manager 1.0 or later a.yaml:10": {"a.yaml": release("cert-manager", '"1.x"', "v2")},

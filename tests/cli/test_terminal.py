@@ -134,3 +134,15 @@ def test_completion_for_kubectl():
     source = "from kubefix.cli.completion import complete_for_kubectl; complete_for_kubectl()"
     assert output(sys.executable, "-c", source, "bulk", "--sh").split() == ["--shard"]
     assert {"check", "bulk"} <= set(output(sys.executable, "-c", source, "").split())
+
+
+@pytest.mark.parametrize(
+    ("command", "code", "said"),
+    [("check >&-", 2, "output"), ("--help >&-", 2, "output"), ("check - <&-", 2, "input"), ("check 2>&- <&-", 1, "")],
+)
+def test_a_closed_stream_gives_no_traceback(tmp_path, command, code, said):
+    line = ["sh", "-c", f'"$0" -m kubefix {command}', sys.executable]
+    done = subprocess.run(
+        line, cwd=tmp_path, env={**os.environ, "PYTHONPATH": str(ROOT)}, capture_output=True, text=True
+    )
+    assert (done.returncode, done.stderr) == (code, said and f"kubefix: Standard {said} is closed.\n")

@@ -95,6 +95,15 @@ def test_sarif(report):
     assert "```yaml" in rules[0]["help"]["markdown"]
 
 
+def test_sarif_past_githubs_limit_keeps_the_gravest_and_says_how_many_are_left_out(report, monkeypatch):
+    monkeypatch.setattr("kubefix.report.sarif.MOST_RESULTS", 1)
+    excused = f"# kubefix: ignore\n{OLD}"
+    (run,) = json.loads(report("sarif", {"a.yaml": excused, "b.yaml": excused, "z.yaml": OLD}))["runs"]
+
+    assert [result["level"] for result in run["results"]] == ["error"]
+    assert run["invocations"][0]["toolExecutionNotifications"][0]["message"]["text"].startswith("2 of 3 findings")
+
+
 def test_sarif_offers_no_fix_that_would_drop_a_policy(report):
     assert '"fixes"' not in report("sarif", {"bundle.yaml": f"{POLICY}---\n{OLD}"})
 

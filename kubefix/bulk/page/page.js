@@ -11,7 +11,7 @@ const STATUSES = {
   "failed": ["Failed", "Could not be read or pushed"],
 };
 const URGENCY = ["failed", "needs-person", "fixed", "ready"];
-const FINDING_FILTERS = ["rule", "class", "removed_in"];
+const FINDING_FILTERS = ["rule", "class", "removed_in", "add_on"];
 const DIFF_LINES = { "+": "added", "-": "removed", "@": "muted", "\\": "muted" };
 const FINDINGS_AT_ONCE = 100;
 const RULES_IN_CHART = 7;
@@ -29,6 +29,14 @@ const repositories = (number) => count(number, "repository", "repositories");
 const total = (tally) => tally.fixed + tally.left;
 const chosen = (name) => form.elements[name].value;
 const visible = (text) => text.replace(/[\p{Cc}\p{Bidi_Control}]/gu, (c) => `\\u{${c.codePointAt(0).toString(16)}}`);
+
+const sentence = (key) => visible(key[0].toUpperCase() + key.slice(1).replaceAll("_", " "));
+const runs = (repository) => (repository.summary?.releases ?? []).map((found) => `${found.project} ${found.release}`);
+
+function notRead({ summary }) {
+  const all = { failed_repositories: summary ? 0 : 1, unreadable_files: summary?.unreadable, ...summary?.skipped };
+  return Object.fromEntries(Object.entries(all).filter(([, number]) => number));
+}
 
 const prose = (text) => visible(text).split(/`([^`]+)`/).map((words, index) => (index % 2 ? make("code", "", words) : words));
 
@@ -92,13 +100,41 @@ function ruleRow(rule, tally, share) {
   return toggle("rule", "rule", rule, make("code", "", rule), length, make("span", "number", total(tally)));
 }
 
+function drawAddOns() {
+  const addOns = Object.entries(report.summary.add_ons);
+  const most = Math.max(...addOns.map(([, tally]) => total(tally)));
+  for (const [name, tally] of addOns) {
+    const label = make("code", "", visible(name));
+    const counts = [label, bar(tally, "width", `${(100 * total(tally)) / most}%`), make("span", "number", total(tally))];
+    const head = total(tally) ? described(toggle("rule", "add_on", name, counts), name, tally) : make("p", "rule", label);
+    const chips = Object.entries(tally.releases).map(([release, number]) => {
+      const chip = toggle("chip", "runs", `${name} ${release}`, make("strong", "", visible(release)), ` × ${number}`);
+      chip.setAttribute("aria-label", `${name} ${release}, in ${repositories(number)}`);
+      return chip;
+    });
+    byId("add-ons").append(make("div", "add-on", head, make("div", "chips muted", chips.length ? chips : "No release found")));
+  }
+  if (!addOns.length) byId("add-ons").append(make("p", "empty muted", "No add-on was found."));
+}
+
+function drawNotRead() {
+  const kinds = Object.entries(report.summary.not_read);
+  for (const [kind, unread] of kinds) {
+    const place = kind !== "failed_repositories" && make("span", "muted", ` in ${count(unread.repositories, "repo", "repos")}`);
+    const number = make("span", "number", make("strong", "", unread.count), place);
+    byId("not-read").append(toggle("unread", "not_read", kind, make("span", "", sentence(kind)), number));
+    form.elements.not_read.add(new Option(sentence(kind), kind));
+  }
+  if (!kinds.length) byId("not-read").append(make("p", "empty muted", "Everything was read."));
+}
+
 function fillFilters() {
   const findings = report.repositories.flatMap((repository) => repository.findings);
-  const values = (key) => [...new Set(findings.map((finding) => finding[key]).filter(Boolean))];
+  const values = (key) => (key === "runs" ? report.repositories.flatMap(runs) : findings.map((finding) => finding[key]));
   for (const [status, [label]] of Object.entries(STATUSES)) form.elements.status.add(new Option(label, status));
-  for (const key of FINDING_FILTERS) {
-    const sorted = values(key).sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
-    for (const value of sorted) form.elements[key].add(new Option(value, value));
+  for (const key of [...FINDING_FILTERS, "runs"]) {
+    const sorted = [...new Set(values(key).filter(Boolean))].sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
+    for (const value of sorted) form.elements[key].add(new Option(visible(value), value));
   }
 }
 
@@ -125,7 +161,11 @@ function findingRow(finding) {
 function findingRows(findings) {
   const rest = findings.slice(FINDINGS_AT_ONCE);
   const more = make("button", "more", `Show more (${rest.length} to go)`);
-  more.addEventListener("click", () => more.replaceWith(...findingRows(rest)));
+  more.addEventListener("click", () => {
+    const following = findingRows(rest);
+    more.replaceWith(...following);
+    Object.assign(following[0], { tabIndex: -1 }).focus();  // or the keyboard would start again at the top
+  });
   return [...findings.slice(0, FINDINGS_AT_ONCE).map(findingRow), ...(rest.length ? [more] : [])];
 }
 
@@ -138,6 +178,7 @@ function fileDiffs(diff) {
     const title = make("summary", "", make("code", "", names.replace(/^("?)a\//, "$1")), change && ` (${change})`);
     const hunks = lines.slice(lines.findIndex((line) => line.startsWith("@@")));
     const text = make("pre", "", hunks.map((line) => make("span", DIFF_LINES[line[0]] ?? "", line)));
+    text.tabIndex = 0;  // to scroll it by keyboard
     return Object.assign(make("details", "diff", title, text), { open: files.length <= 3 });
   });
 }
@@ -147,12 +188,18 @@ function inside(repository, findings) {
   const isLeft = (finding) => !finding.fixed && finding.class !== "note";
   const about = summary && `Read ${count(summary.files, "file", "files")} on ${visible(repository.default_branch)} ` +
     `at ${repository.base.slice(0, 10)}. Target: ${summary.target}. ` +
-    (summary.set_aside ? `Set aside: ${summary.set_aside}. ` : "") +
-    Object.entries(summary.skipped ?? {}).map(([kind, number]) => `Skipped ${kind.replace("_", " ")}: ${number}. `).join("");
+    (summary.set_aside ? `Set aside: ${summary.set_aside}. ` : "");
+  const unread = summary ? Object.entries(notRead(repository)).map(([kind, number]) => `${sentence(kind)}: ${number}.`) : [];
+  const releases = (summary?.releases ?? []).map((found) => make(
+    "p", "found", "Runs ", make("strong", "", visible(`${found.project} ${found.release}`)), ", by ",
+    make("code", "", visible(`${found.path}:${found.line}`)), found.oldest_of_several && ", the oldest of several", ".",
+  ));
   return make(
     "div", "inside",
     repository.problem && make("p", `problem ${repository.status}`, visible(repository.problem)),
     about && make("p", "muted", about, where(repository) && "Changes: ", where(repository)),
+    releases,
+    unread.length > 0 && make("p", "missed", make("strong", "", "Not read. "), unread.join(" ")),
     findingRows([...findings.filter(isLeft), ...findings.filter((finding) => !isLeft(finding))]),
     fileDiffs(repository.diff),
   );
@@ -188,6 +235,8 @@ function applyFilters() {
   for (const { repository, node, refresh } of rows) {
     node.hidden = !repository.name.toLowerCase().includes(words) ||
       ![repository.status, ""].includes(chosen("status")) ||
+      ![...runs(repository), ""].includes(chosen("runs")) ||
+      ![...Object.keys(notRead(repository)), ""].includes(chosen("not_read")) ||
       (FINDING_FILTERS.some(chosen) && !matching(repository).length);
     refresh();
   }
@@ -201,6 +250,8 @@ const rows = URGENCY.flatMap((status) => report.repositories.filter((each) => ea
 drawOverview();
 drawChart("releases", Object.entries(report.summary.releases), "No removed API is in use.", releaseColumn);
 drawChart("rules", Object.entries(report.summary.rules).slice(0, RULES_IN_CHART), "No rule found anything.", ruleRow);
+drawAddOns();
+drawNotRead();
 fillFilters();
 for (const { node } of rows) byId("repositories").append(node);
 form.addEventListener("input", applyFilters);

@@ -10,9 +10,9 @@ from kubefix.settings import Settings
 from kubefix.workspace.workspace import Workspace, absolute
 
 _SUFFIXES = {".yaml", ".yml", ".json", ".lock", ".gotmpl", ".tf", ".tofu"}
-_NOT_DEPLOYED = re.compile(
-    r"[._]?(?:tests?|testdata|fixtures?|e2e|examples?|samples?|docs?|hack|schemas?|archived?|third[_-]party|github)"
-)
+_EXAMPLES = re.compile(r"_?(?:examples?|samples?|docs?|testdata|fixtures?)")
+_NOT_DEPLOYED = re.compile(rf"{_EXAMPLES.pattern}|[._]?(?:tests?|e2e|hack|schemas?|archived?|third[_-]party|github)")
+_ENVIRONMENTS = ("clusters", "envs", "environments", "overlays", "stages")  # in which `test` is a cluster
 _KUSTOMIZATIONS = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 _COMMENT = re.compile(r"(?:^|\s)#.*", re.MULTILINE)
 
@@ -52,12 +52,17 @@ class RepositoryFiles:
     def is_deployed(self, path: Path) -> bool:
         """Not in a folder for tests or examples, unless the run is on it, nor left out of a kustomization beside it."""
         real = absolute(path)
+        if real in self._given:
+            return True
         for folder in real.parents:
-            if folder in self._roots_above or any(given.is_relative_to(folder) for given in self._given):
+            if folder in self._roots_above or folder in self._given:
                 break
-            if _NOT_DEPLOYED.fullmatch(folder.name.lower()):
+            name = folder.name.lower()
+            # Examples stand each for itself.
+            is_run_inside = not _EXAMPLES.fullmatch(name) and any(each.is_relative_to(folder) for each in self._given)
+            if _NOT_DEPLOYED.fullmatch(name) and folder.parent.name not in _ENVIRONMENTS and not is_run_inside:
                 return False
-        if real in self._given or path.suffix not in (".yaml", ".yml", ".json") or path.name in _KUSTOMIZATIONS:
+        if path.suffix not in (".yaml", ".yml", ".json") or path.name in _KUSTOMIZATIONS:
             return True
         beside = "".join(self.workspace.text(path.with_name(name)) for name in _KUSTOMIZATIONS)
         return not beside or path.name in _COMMENT.sub("", beside) or not _is_resource(self.workspace.text(path))
