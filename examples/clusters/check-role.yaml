@@ -12,6 +12,9 @@ rules:
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
     verbs: [get]
+  - apiGroups: [""]
+    resources: [namespaces]
+    verbs: [get]
   - nonResourceURLs: [/metrics]
     verbs: [get]
   # The resources that have had an API removed.

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from http import HTTPStatus
 from typing import Any
 
 from kubefix.catalog.apis import KUBERNETES, group_of, join_api_version, version_of
@@ -46,6 +47,8 @@ class LiveCluster:
         book = load_rulebook(settings.rules)
         connection = connect(settings.kubeconfig, settings.context)
         listing = listing_of(connection)
+        if namespace:
+            _require_namespace(connection, namespace)
         catalog = build_catalog(book.apis, book.newest, settings.target, (), [listing])
         if listing.release and catalog.target < listing.release:  # a scheduled check outlives the upgrade
             catalog = catalog.at(listing.release)
@@ -77,8 +80,8 @@ class LiveCluster:
             return verdict.remark
         if route := self.engine.router.route(api_version, kind):
             return route.remark
-        is_ours = self.engine.router.is_on(UNSERVED) and not self.engine.book.conversions(api_version, kind)
-        if is_ours and self.serves(api_version, kind) is False:
+        is_on, rules = self.engine.router.is_on, self.engine.book.conversions(api_version, kind)
+        if self.serves(api_version, kind) is False and (all(map(is_on, rules)) if rules else is_on(UNSERVED)):
             message = f"The cluster does not list {kind} in {api_version}."
             return Remark(UNSERVED, Safety.MANUAL, message, severity=Severity.REMOVED)
         return None
@@ -112,6 +115,17 @@ class LiveCluster:
             return dict(self.connection.get(f"{CRDS}/{resource.plural}.{group}")["spec"]) if resource else {}
         except StatusError:
             return {}
+
+
+def _require_namespace(connection: Connection, name: str) -> None:
+    """Lists in a mistyped one are empty, which would pass for clean."""
+    try:
+        connection.get(resource_path("v1", "namespaces", name=name))
+    except StatusError as error:
+        if not error.is_forbidden:
+            raise (
+                connection.failure(f"has no namespace {name!r}") if error.status == HTTPStatus.NOT_FOUND else error
+            ) from None
 
 
 def preferred_version(resource: Resource) -> str:

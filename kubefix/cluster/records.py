@@ -80,7 +80,15 @@ class Record:
             raise CorruptRecord("it holds no Helm release")
         if (release.get("name"), release.get("version")) != (revision.release, revision.number):
             raise CorruptRecord("it holds another release or revision than its name says")
-        return cls(revision._replace(status=release["info"]["status"]), holder, release)
+        record, status = cls(revision, holder, release), release["info"]["status"]
+        # Helm finds the deployed revision by its label, which people patch to get past a failed one.
+        status = DEPLOYED if record.label == DEPLOYED and status in (FAILED, SUPERSEDED) else status
+        return cls(revision._replace(status=status), holder, release)
+
+    @property
+    def label(self) -> str:
+        """The status on its holder."""
+        return str(self.holder["metadata"].get("labels", {}).get("status"))
 
     @property
     def chart(self) -> str:

@@ -136,7 +136,7 @@ def _unless_blocked(repair: Repair, drafts: list[Draft]) -> Repair:
         command = f"kubectl delete {STORES[last.store].lower()} {last.name} --namespace {last.namespace}"
         step = f"Wait for Helm to finish. If none is running, remove that revision with `{command}`."
         return repair.withheld(f"Revision {last.number} is {last.status}.", step)
-    if last != repair.last:
+    if newest.record.label != repair.last.status:
         return repair.withheld("Helm has changed the release meanwhile.", "Run kubefix again.")
     if any(conversion.stays_stuck for draft in drafts for _, conversion in draft.parts):
         return repair.withheld("Helm could still not read the release.", "Settle its other objects first.")

@@ -1,8 +1,11 @@
 """`kubefix cluster check` on real servers."""
 
 import json
+import os
+import pty
 import shlex
 import subprocess
+import sys
 
 import pytest
 import yaml
@@ -192,3 +195,24 @@ def test_a_target_that_the_cluster_has_passed(new):
     new.store(JOB)
 
     assert "Target: Kubernetes 1.34" in new.kubefix("check", "--target=1.20").out
+
+
+def test_a_mistyped_namespace_is_not_clean(new):
+    result = kubefix("cluster", "check", "--kubeconfig", new.kubeconfig, "-n", "shpo")
+
+    assert (result.code, "has no namespace 'shpo'" in result.err) == (2, True)
+
+
+def test_progress_shows_on_a_terminal_only(new):
+    new.store(JOB)
+    eager = "from kubefix.cli import main, terminal; terminal._QUIET_SECONDS = 0; main()"
+    command = [sys.executable, "-c", eager, "cluster", "check", "--kubeconfig", new.kubeconfig, "-n", new.namespace]
+    command.append("--select=helm-release")
+    terminal, theirs = pty.openpty()
+
+    shown = subprocess.run(command, stdout=subprocess.PIPE, stderr=theirs, env=os.environ | {"TERM": "xterm"})
+    piped = subprocess.run(command, capture_output=True)
+
+    os.close(theirs)
+    assert (b"Reading releases" in os.read(terminal, 9999), piped.stderr, piped.stdout) == (True, b"", shown.stdout)
+    os.close(terminal)

@@ -2,7 +2,9 @@
 
 import gzip
 import json
+import random
 from base64 import b64encode
+from bisect import bisect
 
 import pytest
 
@@ -140,6 +142,26 @@ def test_an_operation_that_may_be_running_is_refused(new, status, manifest):
     result = new.kubefix("rewrite", "--all")
 
     assert (result.code, new.statuses(), f"Revision 2 is {status}." in result.out) == (1, ["deployed", status], True)
+
+
+def test_a_failed_revision_that_was_labelled_deployed_by_hand(new):
+    secret = secret_for(release_data("shop", new.namespace, JOB, status="failed"))
+    secret["metadata"]["labels"]["status"] = "deployed"
+    new.create(secret)
+
+    assert (new.kubefix("rewrite", "shop").code, new.statuses()) == (0, ["superseded", "deployed"])
+
+
+def test_a_record_that_would_outgrow_its_secret(new):
+    def record(size):
+        return release_data("shop", new.namespace, JOB, notes=b64encode(random.Random(1).randbytes(size)).decode())
+
+    size = bisect(range(700_000, 800_000), 2**20, key=lambda size: len(packed(record(size))))
+    new.create(secret_for(record(700_000 + size - 10)))
+
+    result = new.kubefix("rewrite", "shop")
+
+    assert (result.code, "larger than the 1 MB" in result.err, new.statuses()) == (2, True, ["deployed"])
 
 
 def test_only_the_revisions_that_helm_reads_count(new):
