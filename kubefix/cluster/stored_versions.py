@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from kubefix.catalog.apis import LATEST, group_of, join_api_version
+from kubefix.catalog.known import storage_migrator
 from kubefix.cluster.live import LiveCluster, found
 from kubefix.findings import STORED_VERSION, Finding, Remark, Safety, Severity
 
@@ -18,7 +19,8 @@ def blocking(cluster: LiveCluster, crd: dict[str, Any]) -> Iterator[Finding]:
         if remark := _remark(cluster, api_version, spec["names"]["kind"], versions.get(stored, {})):
             remark.subject = f"CustomResourceDefinition/{name}"
             remark.message = f"status.storedVersions lists {stored}. {remark.message}"
-            remark.next_step = _steps(name, stored, storage)
+            migrator = storage_migrator(cluster.engine.naming.names.provider(spec["group"], spec["names"]["kind"]))
+            remark.next_step = _steps(name, stored, storage, migrator)
             yield found(f"crds/{name}", remark, api_version=api_version)
 
 
@@ -46,11 +48,11 @@ def _remark(cluster: LiveCluster, api_version: str, kind: str, version: dict[str
     return Remark(STORED_VERSION, Safety.MANUAL if is_leaving else Safety.NOTE, message)
 
 
-def _steps(crd: str, stored: str, storage: str) -> str:
+def _steps(crd: str, stored: str, storage: str, migrator: str) -> str:
     if stored == storage:
         return "First upgrade to a release that stores a newer version and still has this one, then check again."
     patch = json.dumps({"status": {"storedVersions": [storage]}}, separators=(",", ":"))
     return (
         f"Write each object again: `kubectl get {crd} -A -o json | kubectl replace -f -`. "
-        f"Then run `kubectl patch crd {crd} --subresource=status --type=merge -p '{patch}'`."
-    )
+        f"If that succeeds, run `kubectl patch crd {crd} --subresource=status --type=merge -p '{patch}'`."
+    ) + f" `{migrator}` does both." * bool(migrator)

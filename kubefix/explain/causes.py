@@ -43,16 +43,7 @@ def _is_current_built_in(case: Case) -> bool:
 def _stored_release(case: Case) -> Diagnosis | None:
     if case.failure.form is not Form.STORED_RELEASE:
         return None
-    api = case.engine.catalog.api(case.api_version, case.kind)
-    steps = [
-        NextStep("Install Helm's plugin for this.", "helm plugin install https://github.com/helm/helm-mapkubeapis"),
-        NextStep(
-            "Map the stored release to served APIs, then run Helm again."
-            if api and api.project == KUBERNETES
-            else "Install the CRD again, or map the stored release with a --mapfile that names this API.",
-            "helm mapkubeapis RELEASE --namespace NAMESPACE",
-        ),
-    ]
+    steps = [NextStep("Convert the stored release, then run Helm again.", _cluster_rewrite(case, "RELEASE"))]
     if case.places:
         steps += case.rewriting("The chart has this API too.")
     return Diagnosis(
@@ -68,7 +59,16 @@ def _uninstall(case: Case) -> Diagnosis | None:
         return None
     summary = "Helm hides the cause. Often the stored release holds an API that the cluster no longer serves."
     settle = NextStep("Run kubefix explain on the output of this:", "helm uninstall RELEASE --debug")
-    return Diagnosis(Cause.UNDECIDED, summary, (), (), settle)
+    name = next((each.name for each in case.mentions if each.name and each.name[0].isalnum()), "RELEASE")
+    step = NextStep("If so, convert the stored release, then uninstall again.", _cluster_rewrite(case, name))
+    return Diagnosis(Cause.UNDECIDED, summary, (), (step,), settle)
+
+
+def _cluster_rewrite(case: Case, release: str) -> str:
+    settings = case.engine.settings
+    given = (("--context", settings.context), ("--kubeconfig", settings.kubeconfig))
+    flags = (str(word) for pair in given if pair[1] for word in pair)
+    return command("kubefix", "cluster", "rewrite", release, "--namespace", "NAMESPACE", *flags)
 
 
 def _patch(case: Case) -> Diagnosis | None:

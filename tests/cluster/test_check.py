@@ -126,6 +126,8 @@ def test_a_stored_version_blocks_until_the_steps_are_taken(new):
     assert (finding["severity"], blocking()[0]["severity"]) == ("removed", "deprecated")
     assert "lists v2beta1. The cluster will refuse the CRD of flux 2.7" in finding["message"]
 
+    assert "`flux migrate`" in finding["next_step"]
+
     program = shlex.join([tool("kubectl", "1.34"), f"--kubeconfig={new.kubeconfig}", f"--cache-dir={new.folder}"])
     for command in finding["next_step"].split("`")[1::2]:
         if command.startswith("kubectl"):

@@ -178,12 +178,13 @@ def test_a_stored_helm_release_is_told_from_the_chart(tmp_path, heading, cause):
     )
     [failure] = explain(tmp_path, f"Error: {heading}: [{entry * 30}]")
     assert (failure["cause"], failure["count"]) == (cause, 30)
-    assert any("mapkubeapis" in command for command in commands(failure)) == (cause == "stored-helm-release")
+    assert ("kubefix cluster rewrite RELEASE --namespace NAMESPACE" in commands(failure)) == (cause != "removed-api")
 
 
 def test_helm_is_asked_for_the_cause_that_it_hides(tmp_path):
     hidden = "Error: failed to delete release: shop\n"
     assert "--debug" in explain(tmp_path, hidden)[0]["settle"]["command"]
+    assert "kubefix cluster rewrite shop --namespace NAMESPACE" in commands(explain(tmp_path, hidden)[0])
     debug = f'[debug] [unable to build kubernetes objects for delete: unable to recognize "": {NO_MATCH}]\n'
     assert [failure["cause"] for failure in explain(tmp_path, debug + hidden)] == ["stored-helm-release"]
 
