@@ -4,12 +4,14 @@
   description: Refuse Kubernetes APIs that the target has removed or deprecated.
   entry: kubefix check
   language: python
-  files: &files (?i)\.(ya?ml|json|tpl|tf|tofu|py|[cm]?[jt]sx?)$|(^|/)(\.kubefix\.toml|Kustomization)$
+  exclude: &prose (?i)\.(md|markdown|rst|adoc|txt)$
+  types: [text]
   pass_filenames: false
 - id: kubefix-fix
   name: kubefix rewrite
   description: Fix Kubernetes APIs that the target has removed or deprecated.
   entry: kubefix rewrite
   language: python
-  files: *files
+  exclude: *prose
+  types: [text]
   pass_filenames: false

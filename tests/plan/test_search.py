@@ -212,3 +212,8 @@ def test_a_template_is_searched_unless_it_may_test_the_cluster(tmp_path):
         "templates/b.yaml": guarded,
     }
     assert [(f["path"], f["line"]) for f in check(tmp_path, files).findings] == [("templates/a.yaml", 5)]
+
+
+def test_a_program_that_is_named_is_searched(tmp_path):
+    write_tree(tmp_path, {"a.go": f"package a\n\nconst job = `\n{CRON}`\n"})
+    assert hits(kubefix("check", "--format=json", "a.go", cwd=tmp_path)) == [(4, "CronJob")]

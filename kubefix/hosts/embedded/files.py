@@ -1,9 +1,8 @@
 """Adds the objects inside a file's documents to what its host proposes."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from kubefix.engine.engine import Engine
@@ -26,7 +25,7 @@ def add_embedded(engine: Engine, workspace: Workspace, proposal: Proposal, path:
     if any(finding.rule == UNREADABLE for finding in said) or (change and not change.after) or not is_searched(path):
         return
     current = Source(path, change.after) if change and change.after else source
-    text, findings = convert_yaml(engine, current, neighbours=partial(_neighbours, workspace, path, unit))
+    text, findings = convert_yaml(engine, current, neighbours=cache(partial(_neighbours, workspace, path, unit)))
     known = {(finding.line, finding.rule) for finding in said if not finding.fixed}
     listed = {finding.message for finding in said if finding.rule == EXCUSED}
     findings = [finding for finding in findings if finding.message not in listed]
@@ -37,10 +36,10 @@ def add_embedded(engine: Engine, workspace: Workspace, proposal: Proposal, path:
         proposal.changes.append(Change(path, source.data, source.encoded(text)))
 
 
-def _neighbours(workspace: Workspace, path: Path, unit: tuple[Path, ...]) -> Iterator[tuple[Path, str]]:
+def _neighbours(workspace: Workspace, path: Path, unit: tuple[Path, ...]) -> list[tuple[Path, str]]:
     """The files that may patch this one, or be merged over it as values files are."""
     beside = (each for each in workspace.children(path.parent) if _YAML.search(each.name))
-    return ((each, workspace.text(each, follows_link=False)) for each in dict.fromkeys((*unit, *beside)))
+    return [(each, workspace.text(each, follows_link=False)) for each in dict.fromkeys((*unit, *beside))]
 
 
 def _in_original(findings: list[Finding], original: Source, current: Source) -> list[Finding]:

@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from kubefix.catalog.known import BUNDLED
@@ -18,6 +18,7 @@ def _same_fields() -> dict[str, Any]:
     return tomllib.loads((BUNDLED / "code" / "same-fields.toml").read_text("utf-8"))
 
 
+@lru_cache(maxsize=32)
 def has_same_fields(api_version: str, kind: str, text: str) -> bool:
     row = _same_fields().get(api_version, {})
     return kind in row.get("kinds", ()) and not re.search(row.get("unless", "(?!)"), text)
@@ -34,10 +35,16 @@ def moved_fields(old: Node, new: Node) -> set[Keys]:
     return set() if old is new else set(field_paths(old)) - set(field_paths(new))
 
 
+@lru_cache(maxsize=256)
+def _paths_in(text: str, fields: frozenset[str]) -> list[tuple[str, Keys]]:
+    """Those that name one of the top-level `fields`. Each object of a file asks."""
+    paths = ((path, tuple(re.findall(r"[A-Za-z][\w-]*", path))) for path in dict.fromkeys(_FIELD_PATH.findall(text)))
+    return [(path, keys) for path, keys in paths if not fields.isdisjoint(keys)]
+
+
 def paths_into(text: str, moved: set[Keys], through: str = "") -> Iterator[str]:
     """The field paths and JSON pointers that lead to a moved field, or to a list item around one."""
-    for path in _FIELD_PATH.findall(text) if moved else ():
-        keys = tuple(re.findall(r"[A-Za-z][\w-]*", path))
+    for path, keys in _paths_in(text, frozenset(each[0] for each in moved)):
         for rest in (keys[start:] for start in range(len(keys) - 1) if not through or through in keys[:start]):
             is_around = path[-1] in "0123456789]-" and any(each[: len(rest)] == rest for each in moved)
             if is_around or any(rest[:end] in moved for end in range(2, len(rest) + 1)):

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
 from kubefix.engine.engine import Context, Engine, Migration
-from kubefix.engine.objects import api_of, is_object
+from kubefix.engine.objects import api_of
 from kubefix.engine.scope import Role
 from kubefix.findings import Remark, Safety
 from kubefix.hosts.embedded.moves import Keys, field_paths, has_same_fields, moved_fields, paths_into
@@ -14,7 +15,7 @@ from kubefix.hosts.embedded.shapes import Nesting, Shape, shapes
 from kubefix.plan.documents import withheld
 from kubefix.syntax.document import ParseError
 from kubefix.syntax.yaml.document import read_yaml
-from kubefix.tree.nodes import Mapping, Node, entries_of, text_at
+from kubefix.tree.nodes import Mapping, Node, entries_of
 
 Neighbours = Callable[[], Iterable[tuple[Path, str]]]  # with their texts
 _CAVEATS = {
@@ -63,16 +64,24 @@ def _dependents(gone: set[Keys], nesting: Nesting, document: str, neighbours: Ne
             yield from (
                 f"{file.as_posix()} sets `{path}`, which moves." for path in paths_into(text, gone, nesting.key)
             )
-            if not nesting.is_item and not gone.isdisjoint(_overridden(text, nesting.key)):
+            overrides = () if nesting.is_item else _overrides(text).get(nesting.key, ())
+            if any(not gone.isdisjoint(field_paths(each)) for each in overrides):
                 yield f"{file.as_posix()} overrides fields of `{nesting.key}` that move."
 
 
-def _overridden(text: str, key: str) -> Iterator[Keys]:
-    def under(node: Node) -> Iterator[Keys]:
+@lru_cache(maxsize=256)
+def _overrides(text: str) -> dict[str, list[Mapping]]:
+    """By key, the mappings that name no API and stand beside none."""
+    found: dict[str, list[Mapping]] = {}
+
+    def note(node: Node) -> None:
+        is_named = isinstance(node, Mapping) and node.entry("kind")
         for entry in entries_of(node):
-            is_partial = entry.key == key and not (is_object(entry.value) and text_at(entry.value, "metadata", "name"))
-            yield from field_paths(entry.value) if is_partial else under(entry.value)
+            if entry.key and not is_named and isinstance(entry.value, Mapping) and not entry.value.entry("apiVersion"):
+                found.setdefault(entry.key, []).append(entry.value)
+            note(entry.value)
 
     with suppress(ParseError):
         for document in read_yaml(text):
-            yield from under(document.root)
+            note(document.root)
+    return found

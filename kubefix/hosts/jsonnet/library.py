@@ -27,15 +27,16 @@ def move_paths(engine: Engine, code: ParsedCode, path: Path, project: Project) -
     edits, remarks = list[Edit](), list[Remark]()
     matches = index_of(engine.book).mentions(code.text)
     outline = Sections(code.text, path.name) if matches else None
-    for match in matches:
+    library = project.library_release(path, code.text) if matches else None
+    # The file adds functions to an old version, or calls `new` as only ksonnet and its shims allow.
+    is_extended = re.search(r"\bv\d+(?:alpha|beta)\d+\s*\+:|\.new\(\s*\)", code.text)
+    for match in () if is_extended else matches:
         found = _PATH.match(code.text, match.start)
         if not found or not outline or outline.is_comment(match.start) or _is_quoted(code.text, match.start):
             continue
         apis = _apis_used(match.apis, [found[2]] if found[2] else list(_members_of_alias(code, found.end())))
-        # The file adds functions to the old version, or calls `new` as only ksonnet and its shims allow.
-        is_extended = re.search(rf"\b{found[1]}\s*\+:|\.new\(\s*\)", code.text)
-        if apis and not is_extended and all(has_same_fields(a.api_version, a.kind, code.text) for a in apis):
-            library, versions = project.library_release(path, code.text), list[str]()
+        if apis and all(has_same_fields(a.api_version, a.kind, code.text) for a in apis):
+            versions: list[str] = []
             said = excusable(engine, code, match.start, partial(_remark, apis, match.start, library, versions))
             remarks += said
             edits += (Edit(*found.span(1), versions[-1]) for each in said if each.fixed)

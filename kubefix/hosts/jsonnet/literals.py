@@ -3,7 +3,7 @@
 import os
 import re
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 
 from kubefix.engine.engine import Engine
@@ -82,11 +82,12 @@ class _Around:
         for *above, key in sorted(moved):
             read = rf"(?:\b(?:{re.escape(above[-1]) if above else 'self'}|self|super)|\])\.{re.escape(key)}\b"
             written = rf"\b{re.escape(key)}[\"']?\+?:" if is_extended and key not in kept else "(?!)"
-            for file, text in self._texts().items():
-                if re.search(read, text) or re.search(written, self._between if text is self._text else text):
+            for file, text in self._texts.items():
+                if _has(read, text) or _has(written, self._between if text is self._text else text):
                     return f"{file} also uses the field `{key}`, which moves."
         return changed_variable(old, new)
 
+    @cached_property
     def _texts(self) -> dict[str, str]:
         importers = self._project.importers(self._path).items()
         return {"This file": self._text, **{Path(os.path.relpath(file)).as_posix(): text for file, text in importers}}
@@ -98,6 +99,22 @@ class _Around:
         if _LEFT_OPERAND.match(self._text, end) or _RIGHT_OPERAND.search(re.sub(_NO_OPERAND, ";", before)):
             return "This file"
         name = _NAME.search(before)
-        word = re.escape(name[1] if name else self._path.name)
-        pattern = rf"\b{word}{_CALL}[+{{]|\+\s*[\w.$]*\b{word}\b|mergePatch\([^,]*\b{word}\b"
-        return next((file for file, text in self._texts().items() if re.search(pattern, text)), "")
+        return next(
+            (file for file, text in self._texts.items() if _is_added_to(name[1] if name else self._path.name, text)), ""
+        )
+
+
+@lru_cache(maxsize=256)
+def _has(pattern: str, text: str) -> bool:
+    return re.search(pattern, text) is not None
+
+
+def _is_added_to(name: str, text: str) -> bool:
+    word = re.escape(name)
+    # It starts with the name, which is fast to scan for.
+    for use in re.finditer(rf"{word}(?<!\w{word})\b({_CALL}[+{{])?", text):
+        if use[1] or re.search(
+            r"(?:\+\s*[\w.$]*|mergePatch\([^,]*)\Z", text[max(0, use.start() - _NEAR) : use.start()]
+        ):
+            return True
+    return False

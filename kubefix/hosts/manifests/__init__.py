@@ -10,10 +10,14 @@ from kubefix.plan.model import Host, Proposal, Unit
 from kubefix.workspace.workspace import Workspace
 
 _NAME = re.compile(r"\.(json|j2|jinja2?|tftpl|ya?ml(\.(tpl|tmpl|gotmpl|template|in|envsubst))?)\Z", re.IGNORECASE)
+_PROGRAM = re.compile(
+    r"(?:\.(?:go|rb|java|kts?|groovy|rs|cs|php|lua|ps1|cue|hcl|\w+sonnet|mk)|(?:Make|Docker|Jenkins|Tilt)file)\Z"
+)
 
 
 def _claim(workspace: Workspace, files: list[Path]) -> Iterator[Unit]:
-    return (Unit((path,), _propose) for path in files if _NAME.search(path.name) or path in workspace.found.named)
+    named = {path for path in workspace.found.named if not _PROGRAM.search(path.name)}
+    return (Unit((path,), _propose) for path in files if _NAME.search(path.name) or path in named)
 
 
 def _propose(engine: Engine, workspace: Workspace, files: tuple[Path, ...]) -> Proposal:

@@ -58,8 +58,7 @@ def _dependent_command(text: str, manifest: InlineManifest, old: Mapping, new: M
     api_version, gone = api_of(old)[0], moved_fields(old, new)
     if api_version != api_of(new)[0] and f"/apis/{api_version}" in text:
         return "The script also calls the old API by its URL."
-    start, end = manifest.span
-    command = text[start : next_line(text, start)]
+    command = text[manifest.span[0] : next_line(text, manifest.span[0])]
     edited = (keys[-1] for keys in gone if re.search(rf"\|.*\b(?:sed|awk|yq|jq)\b.*\b{re.escape(keys[-1])}\b", command))
-    path = next(edited, None) or next(paths_into(text[:start] + command + text[end:], gone), None)
+    path = next(edited, None) or next(paths_into(text, gone), None)
     return f"A command in the script uses `{path}`, which moves." if path else changed_variable(old, new)

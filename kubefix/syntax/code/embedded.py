@@ -71,12 +71,15 @@ class EmbeddedDocument:
         text = template.spelled(self._lines, self._yaml.rewritten(root).text)
         before, after = template.quoted.escaping.frame
         literal = template.source[start : self.start] + text + template.source[self._end : end]
+        index = self._index
+        if template.quoted.span == template.quoted.body:  # a heredoc's other documents need not be read again
+            literal, index = text, 0
         string = self._language(before + literal + after, 0)
         quoted = next((each for each in string.strings if each.span == (len(before), len(before + literal))), None)
         documents = list(embedded_documents(string, quoted)) if quoted else []
-        if self._index >= len(documents) or documents[self._index].text != text:
+        if index >= len(documents) or documents[index].text != text:
             raise Unwritable("the new text cannot stand in this kind of string")
-        result = documents[self._index]
+        result = documents[index]
         if list(self._placed(root)) != list(result._placed(result.root)) or self._hosts() != result._hosts():
             raise Unwritable("the edit would cross a line that the template fills in")
         return result

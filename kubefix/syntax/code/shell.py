@@ -19,8 +19,7 @@ _EXPANDED = (("\\", "\\\\"), ("$", "\\$"), ("`", "\\`"))
 # What a CI service or a template engine fills in before the shell sees it.
 _TEMPLATE = r"\$?\{\{(?:[^{}\n]|\}(?!\}))*+\}\}|\{%[^\n%]*+%\}|%\{[^{}\n]*+\}"
 _EXPANSION = rf"\\(?s:.)|{_TEMPLATE}|`[^`]*+`|\$(?:[A-Za-z_]\w*+|[0-9@*#?$!-]|[({{])"
-_HEREDOC = re.compile(r"""(?<!<)(<<-?)[ \t]*("[^"\n]+"|'[^'\n]+'|\\?[A-Za-z_!][\w.!-]*)""")
-_REST_OF_COMMAND = re.compile(r"(?:\\\r?\n|.)*\n?")
+_HEREDOC = re.compile(r"""(?<!<)(<<-?)[ \t]*("[^"\n]+"|'[^'\n]+'|\\?[A-Za-z_!][\w.!-]*)(?=((?:\\\r?\n|.)*\n))""")
 _EFFECTS = (
     (r"(?:if|for|range|with)\b", Effect.OPEN),
     (r"(?:else|elif)\b", Effect.ELSE),
@@ -44,21 +43,19 @@ class Shell(TreeSitterCode):
     def _without_heredocs(self, view: str) -> str:
         """The grammar refuses much that may follow one, such as `<<EOF|kubectl`. So it sees `<____` and no body."""
         edits, position = list[Edit](), 0
+        words = set(view.split())
         for opening in _HEREDOC.finditer(view):
-            if opening.start() < position or re.search(
-                r"(?:^|\s)#", view[line_start(view, opening.end()) : opening.end()]
-            ):
-                continue
             word, tabs = re.sub(r"""["'\\]""", "", opening[2]), r"\t*" * (opening[1] == "<<-")
-            start = _REST_OF_COMMAND.match(view, opening.end()).end()  # type: ignore[union-attr]
+            line = view[line_start(view, opening.start()) : opening.start()]
+            if opening.start() < position or not words.issuperset(word.split()) or re.search(r"(?:^|\s)#", line):
+                continue
+            start = opening.end() + len(opening[3])
             if closing := re.compile(rf"(?m)^{tabs}{re.escape(word)}\r?$").search(view, start):
                 body, position = (start, closing.start()), closing.end()
                 escaping = Escaping(_EXPANDED if word == opening[2] else (), frame=(f"cat {opening[0]}\n", f"{word}\n"))
                 self._heredocs[opening.start()] = self._text(body, body, escaping)
-                edits += (
-                    Edit(*opening.span(), "<".ljust(len(opening[0]), "_")),
-                    Edit(start, position, " " * (position - start)),
-                )
+                edits.append(Edit(*opening.span(), "<".ljust(len(opening[0]), "_")))
+                edits.append(Edit(start, position, " " * (position - start)))
         return apply_edits(view, edits)
 
     def fields(self, raw: Raw) -> None:

@@ -41,6 +41,8 @@ class StringTemplate:
         margins = [line[: len(line) - len(line.lstrip(" \t"))] for line in filled if not line.lstrip().startswith("#")]
         self.margin = min(margins, key=len, default="")
         self.lines = _marked([self._dedented(line) for line in lines])
+        self._ending = _usual([line.ending for line in self.lines if line.ending], "\n")
+        self._has_leads = any(line.lead for line in self.lines)
 
     def interpolation(self, stand_in: str) -> Interpolation:
         return self.quoted.interpolations[ord(stand_in) - _FIRST]
@@ -100,6 +102,8 @@ class StringTemplate:
 
     def _lead(self, text: str, last: Line | None) -> str:
         """What usually opens such a line. The `last` one's quote must stay, since the text after it closes that."""
+        if not self._has_leads:
+            return ""
         leads = [line for line in self.lines[1:] if last is None or line.lead[-1:] == last.lead[-1:]]
         alike = [line for line in leads if bool(STAND_IN.search(line.text)) == bool(STAND_IN.search(text))]
         return _usual([line.lead for line in alike or leads], "")
@@ -107,7 +111,7 @@ class StringTemplate:
     def _spelled_line(self, text: str, lead: str) -> str:
         if MARK in text:
             raise Unwritable("the edit would move a line that an expression fills in")
-        ending = _usual([line.ending for line in self.lines if line.ending], "\n") if text.endswith("\n") else ""
+        ending = self._ending if text.endswith("\n") else ""
         escaping = self.quoted.escaping.within(lead[-1]) if lead.endswith(QUOTES) else self.quoted.escaping
         content = self.as_written(escaping.spell(text.removesuffix("\n")))
         return (content and self.margin + content) + ending

@@ -108,3 +108,11 @@ def test_what_may_be_no_object_is_only_reported(tmp_path, head):
     result = kubefix("rewrite", "--unsafe", "--format=json", cwd=tmp_path)
 
     assert ([each["rule"] for each in result.findings], read_tree(tmp_path)) == (["api-in-text"], files)
+
+
+def test_an_object_with_no_name_does_not_override_itself(tmp_path):
+    old, new = (under("spec:\n  manifest:\n", 4)(text.replace("metadata:\n  name: shop\n", "")) for text in (OLD, NEW))
+    write_tree(tmp_path, {"a.yaml": old})
+
+    assert kubefix("rewrite", "--target=1.34", cwd=tmp_path).code == 0
+    assert read_tree(tmp_path)["a.yaml"].decode() == new
