@@ -117,12 +117,19 @@ class Router:
         change = version_change(self.catalog, api_version, kind)
         return change and Route(change.remark, change.rule, api_version, change.destination, kind)
 
+    def is_tool(self, project: str) -> bool:
+        """Whether no cluster can tell a project's release. To select its rules then asks for all of them."""
+        return {api.use for api in self.book.apis if api.project == project} == {"config"}
+
     def _add_on_release(self, project: str) -> Release | None:
         """A cluster names no release, but runs at least the one that brought the newest API which it serves."""
         if today := self.catalog.today(project):
             return today
         answers = {api: self._is_listed(api) for api in self.book.apis if api.project == project}
         stated = self.catalog.targets.get(project)
+        if not stated and self.is_tool(project):
+            names = (name for name in self.settings.select if name in self.book.rules)
+            return LATEST if project in (*self._selected, *(self.book.rules[name].project for name in names)) else None
         if stated and all(answer in (None, api.is_served(stated)) for api, answer in answers.items()):
             return stated
         served = [api.introduced or Release(0, 1) for api, answer in answers.items() if answer]

@@ -111,7 +111,10 @@ def _run_since(step: Step, since: Release, node: Node, scope: Scope) -> Node:
             say(message, f"In the change that upgrades it, run kubefix again with --current {project}={since}.")
         elif _has_work(step, node, scope):
             ask = ask_for_target if scope.rule.breaks else ask_about_setting
-            scope.effects.remarks.append(replace(ask(project, scope.rule.id), position=scope.position))
+            question = replace(ask(project, scope.rule.id), position=scope.position)
+            if scope.router.is_tool(project):
+                question.next_step = f"Pass --select default,{project}, or --target {project}=VERSION for an old one."
+            scope.effects.remarks.append(question)
         return node
     changed = _run(step, node, scope) if since <= today else node
     if changed is not node and not is_add_on:

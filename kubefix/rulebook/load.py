@@ -115,7 +115,7 @@ def _apis(row: dict[str, Any], project: str) -> Iterator[Api]:
     introduced, deprecated, removed = (parse_release(row.get(key, "")) for key in _DATES)
     for api_version in as_tuple(row["api"]):
         for kind in as_tuple(row["kinds"]):
-            yield Api(api_version, kind, project, introduced, deprecated, removed)
+            yield Api(api_version, kind, project, introduced, deprecated, removed, use=row.get("use", "stored"))
 
 
 def _signs(row: dict[str, Any], project: str) -> Iterator[Sign]:

@@ -1,8 +1,8 @@
 format: 1
 project: kustomize
 apis:
-  - {api: kustomize.config.k8s.io/v1beta1, kinds: Kustomization}
-  - {api: kustomize.config.k8s.io/v1alpha1, kinds: Component}
+  - {api: kustomize.config.k8s.io/v1beta1, kinds: Kustomization, use: config}
+  - {api: kustomize.config.k8s.io/v1alpha1, kinds: Component, use: config}
 rules:
   - id: kustomize-fields
     summary: Kustomize deprecated `bases`, `imageTags`, `env`, `commonLabels` and its two older lists of patches.

@@ -195,6 +195,18 @@ def test_a_patch_that_cannot_be_read_is_named_and_holds_its_base_back(tmp_path):
     assert [(each["rule"], each["fixed"]) for each in findings] == [("ingress-v1", False), ("unreadable", False)]
 
 
+@pytest.mark.parametrize("name", ["kustomize", "kustomize-fields", "default,kustomize"])
+def test_selecting_kustomize_needs_no_release(name, tmp_path):
+    write_tree(tmp_path, {"kustomization.yaml": "bases: [../base]\n"})
+
+    (note,) = kubefix("rewrite", "--format=json", cwd=tmp_path).findings
+    result = kubefix("rewrite", f"--select={name}", cwd=tmp_path)
+
+    assert note["next_step"].startswith("Pass --select default,kustomize")
+    assert "--cluster" not in note["next_step"]
+    assert (result.code, (tmp_path / "kustomization.yaml").read_text()) == (0, "resources: [../base]\n")
+
+
 def test_a_chain_of_overlays_may_be_longer_than_the_stack_is_deep(tmp_path):
     patch = "patches: [{target: {kind: Ingress}, patch: '[{op: replace, path: /spec/backend/serviceName, value: b}]'}]"
     files = {f"{n}/kustomization.yaml": f"resources: [../{n + 1}]\n{patch}\n" for n in range(1100)}
