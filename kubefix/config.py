@@ -23,6 +23,7 @@ KEYS: dict[str, Any] = {
     "bump-charts": bool,
     "pin-defaults": PinDefaults,
     "psp-dir": Path,
+    "gateway": str,
     "select": [str],
     "ignore": [str],
     "exclude": [str],

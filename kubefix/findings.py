@@ -94,6 +94,7 @@ HELM_RELEASE = "helm-release"
 APPLIED_API = "api-applied"
 STORED_VERSION = "crd-stored-version"
 REQUESTED_API = "api-requested"
+INGRESS_NGINX = "ingress-nginx"
 OWN_RULES = {
     UNREADABLE: "A file that looks like a manifest cannot be read or parsed.",
     EXCUSED: "A `# kubefix:` comment excuses a document.",
@@ -113,4 +114,5 @@ OWN_RULES = {
     APPLIED_API: "A live object was last applied or written through an outdated API.",
     STORED_VERSION: "A CRD's status.storedVersions lists a version that an upgrade drops.",
     REQUESTED_API: "Clients still call a deprecated API.",
+    INGRESS_NGINX: "An Ingress is for ingress-nginx, which is retired. With --select, it gets HTTPRoutes.",
 }

@@ -43,6 +43,7 @@ class Settings:
     pin_defaults: PinDefaults = PinDefaults.RUNTIME
     psp_dir: Path | None = None
     bump_charts: bool = False
+    gateway: str | None = None  # NAMESPACE/NAME
     select: tuple[str, ...] = ()
     ignore: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()

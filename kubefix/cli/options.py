@@ -40,6 +40,7 @@ SHARED = {
     "unsafe_rule": _option(list[str], _FIXES, "ID", "Apply the unsafe fixes of one rule. Repeatable."),
     "pin_defaults": _option(PinDefaults, _FIXES, None, "Which changed defaults to write out. Default: runtime."),
     "psp_dir": _option(Path, _FIXES, "DIR", "Where split policies go. Default: beside their source.", file_okay=False),
+    "gateway": _option(str, _FIXES, "NAMESPACE/NAME", "The Gateway for the routes of --select ingress-nginx."),
     "select": _option(list[str], _SCOPE, "ID", "Run only these rules or packs; 'default' is the usual set."),
     "ignore": _option(list[str], _SCOPE, "ID", "Skip these rules or packs."),
     "exclude": _option(list[str], _SCOPE, "GLOB", "Skip paths, written as in .gitignore. Repeatable."),

@@ -1,6 +1,18 @@
 """The kinds of file that hold manifests. Each host claims its files among those that the earlier ones left."""
 
-from kubefix.hosts import embedded, helm, jsonnet, kustomize, manifests, markdown, scripts, shell, terraform, text
+from kubefix.hosts import (
+    embedded,
+    helm,
+    ingress_nginx,
+    jsonnet,
+    kustomize,
+    manifests,
+    markdown,
+    scripts,
+    shell,
+    terraform,
+    text,
+)
 from kubefix.plan.model import Host
 
 HOSTS = (
@@ -18,5 +30,6 @@ HOSTS = (
 # These run afterwards, one by one. Each may claim any file, and reads it as the plan so far leaves it.
 FOLLOW_UPS: tuple[Host, ...] = (
     helm.RELEASE_VALUES,
+    ingress_nginx.HOST,
     helm.BUMP,  # last, as it follows every change
 )

@@ -1,5 +1,6 @@
 """Builds the engine for each `.kubefix.toml` of a run."""
 
+import re
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 from pathlib import Path
@@ -17,6 +18,8 @@ from kubefix.workspace.workspace import Workspace
 
 def build_engine(settings: Settings, earlier: Engine | None = None) -> Engine:
     """An `earlier` engine for the same cluster lends its answer, so that the cluster is asked once."""
+    if settings.gateway is not None and not re.fullmatch(r"[a-z0-9][-a-z0-9]*/[a-z0-9][-a-z0-9.]*", settings.gateway):
+        raise UsageError(f"--gateway takes NAMESPACE/NAME, and {settings.gateway!r} is not that.")
     book = load_rulebook(settings.rules)
     listings = [listing for listing in earlier.catalog.listings if listing.is_live] if earlier else []
     if not listings and (settings.cluster or settings.context or settings.kubeconfig):

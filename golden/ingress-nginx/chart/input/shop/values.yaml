@@ -1,0 +1,3 @@
+ingress:
+  className: nginx
+  host: shop.example.com

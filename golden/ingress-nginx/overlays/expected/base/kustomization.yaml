@@ -1,0 +1,5 @@
+resources:
+  - web/ingress.yaml  # public
+  - web/service.yaml
+  - status.yaml
+  - status-httproute.yaml

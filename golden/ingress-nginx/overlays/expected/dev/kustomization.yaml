@@ -1,0 +1,4 @@
+namespace: dev
+resources:
+- ../base
+- web-httproute.yaml

@@ -1,0 +1,4 @@
+resources:
+  - web/ingress.yaml  # public
+  - web/service.yaml
+  - status.yaml

@@ -1,0 +1,83 @@
+"""Proposes the routes, and reports on each Ingress and on all of them."""
+
+from __future__ import annotations
+
+from collections import Counter
+from pathlib import Path
+
+from kubefix.engine.engine import Engine
+from kubefix.findings import INGRESS_NGINX, Finding, Safety
+from kubefix.hosts.ingress_nginx.files import RouteFiles
+from kubefix.hosts.ingress_nginx.gateways import Gateways
+from kubefix.hosts.ingress_nginx.model import NoRoute
+from kubefix.hosts.ingress_nginx.planner import Routed, RoutePlanner
+from kubefix.hosts.ingress_nginx.read import read_objects
+from kubefix.hosts.ingress_nginx.templates import names_nginx, template_remarks
+from kubefix.plan.directives import read_directives
+from kubefix.plan.model import Proposal
+from kubefix.workspace.workspace import Workspace, absolute
+
+
+def propose(engine: Engine, workspace: Workspace, files: tuple[Path, ...]) -> Proposal:
+    objects, given = read_objects(workspace), {absolute(path): path for path in files}
+    known = objects.by_kind
+    near = [each for each in known["Gateway"] if absolute(each.path) in given and not engine.settings.gateway]
+    gateways = Gateways(near or known["Gateway"], known["Namespace"], known["ReferenceGrant"], engine.settings.gateway)
+    planner, writer = RoutePlanner(engine, objects, gateways), RouteFiles(engine, workspace, given)
+    results = planner.results()
+    mains = {
+        canary: each for each, it in results.items() if isinstance(it, Routed) for canary in it.translation.canaries
+    }
+    findings: list[Finding] = []
+    causes: list[tuple[str, ...]] = []  # for each Ingress
+    for ingress in objects.ingresses:
+        directives = read_directives(engine, ingress.document.text, lambda each=ingress: each.document.comments)  # type: ignore[misc]
+        if absolute(ingress.path) not in given or INGRESS_NGINX in directives.ignored:
+            continue
+        result = results.get(ingress) or NoRoute("No Ingress with this canary's host and path gets a route.", "canary")
+        said: list[Finding] = []
+        try:
+            if ingress in mains:
+                said = [
+                    writer.finding(
+                        ingress, Safety.NOTE, f"This canary is part of the route for Ingress/{mains[ingress].name}."
+                    )
+                ]
+            elif isinstance(result, NoRoute):
+                raise result
+            else:
+                said = writer.add(ingress, result)
+            causes.append(())
+        except NoRoute as error:
+            if route := planner.existing(ingress):
+                step = "Check that the route, or a policy for it, does the same."
+                said = [writer.finding(ingress, Safety.NOTE, f"{route.path.name} has a route for it. {error}", step)]
+            else:
+                said = [writer.finding(ingress, Safety.MANUAL, f"It gets no route. {error}", error.next_step)]
+            causes.append(() if route else error.causes)
+        findings += said
+    reported = []
+    for path in (path for path in objects.templates if absolute(path) in given):
+        charts = (each.parent for each in absolute(path).parents if each.name == "templates")
+        is_nginx = any(names_nginx(workspace.text(chart / "values.yaml")) for chart in charts)
+        source = workspace.read(path)
+        reported += [(source.finding(remark), names) for remark, names in template_remarks(source.text, is_nginx)]
+    findings += (finding for finding, _ in reported)
+    if findings:
+        last = max((each.path, each.line, each.column) for each in findings)  # so that it ends the list
+        message = _inventory(causes, [names for _, names in reported])
+        findings.append(Finding(*last, INGRESS_NGINX, Safety.NOTE, message))
+    return Proposal(findings, writer.changes())
+
+
+def _inventory(causes: list[tuple[str, ...]], templates: list[list[str]]) -> str:
+    def counted(lists: list[tuple[str, ...]] | list[list[str]]) -> str:
+        return ", ".join(
+            f"{name} ({n})" for name, n in Counter(c for each in lists for c in dict.fromkeys(each)).most_common()
+        )
+
+    said = [f"Ingresses of ingress-nginx that convert: {causes.count(())} of {len(causes)}."] * bool(causes)
+    said += [f"The rest is blocked by {counted(causes)}."] * any(causes)
+    said += [f"In templates and values, which are only reported: {len(templates)}."] * bool(templates)
+    said += [f"Those are blocked by {counted(templates)}."] * any(templates)
+    return " ".join(said)
