@@ -49,11 +49,11 @@ def cost(command: list[str | Path], codes: Iterable[int] = (0, 1)) -> Cost:
     return Cost(time.perf_counter() - started, usage.ru_maxrss / 1024)
 
 
-def compare(title: str, ours: list[str | Path], peer: list[str | Path], goal: float, rounds: int = 5) -> None:
+def compare(title: str, ours: list[str | Path], peer: list[str | Path], rounds: int = 5) -> None:
     """The two take turns, and each counts with its best round."""
     mine, theirs = map(min, zip(*((cost(ours), cost(peer)) for _ in range(rounds)), strict=True))
     times = f"{mine.seconds:.2f} s, {mine.megabytes:.0f} MB | {theirs.seconds:.2f} s, {theirs.megabytes:.0f} MB"
-    print(f"| {title} | {times} | {mine.seconds / theirs.seconds:.2f} | {goal} |", flush=True)
+    print(f"| {title} | {times} | {mine.seconds / theirs.seconds:.2f} |", flush=True)
 
 
 def write(folder: Path, texts: Iterable[str]) -> Path:
@@ -91,13 +91,13 @@ def main() -> None:
         bundles = [write(root / f"bundle{size}", ["---\n".join(generate(size))]) for size in (5000, 500)]
         definitions = [write(root / f"crd{size}", [custom_resource_definition(size)]) for size in (20_000, 2000)]
         print(f"{len(texts) * 10} files, {sum(map(len, texts)) / 1e5:.1f} MB, {os.cpu_count()} cores\n")
-        print("| Work | kubefix | Peer | Ratio | Goal |\n|---|--:|--:|--:|--:|")
-        compare("Dry run of the tree, beside kubectl-convert", [*dry_run, tree], [*convert, tree], 0.5)
-        compare("One small file, beside kubectl-convert", [*dry_run, small], [*convert, small], 4, rounds=15)
+        print("| Work | kubefix | Peer | Ratio |\n|---|--:|--:|--:|")
+        compare("Dry run of the tree, beside kubectl-convert", [*dry_run, tree], [*convert, tree])
+        compare("One small file, beside kubectl-convert", [*dry_run, small], [*convert, small], rounds=15)
         drain: list[str | Path] = [sys.executable, "-c", DRAIN, clean]
-        compare("`check` of the migrated tree, beside the C parser", [*KUBEFIX, "check", TARGET, clean], drain, 1)
+        compare("`check` of the migrated tree, beside the C parser", [*KUBEFIX, "check", TARGET, clean], drain)
         for title, (large, little) in (("files", (tree, tenth)), ("documents", bundles), ("CRD", definitions)):
-            compare(f"Ten times the {title}, beside a tenth", [*dry_run, large], [*dry_run, little], 12)
+            compare(f"Ten times the {title}, beside a tenth", [*dry_run, large], [*dry_run, little])
         for title, files, size in (
             ("conditional Ingress paths", conditional_paths, 100),
             ("conditional `env` entries", conditional_env, 200),
@@ -107,7 +107,7 @@ def main() -> None:
             compare(f"{size * 10:,} {title}, beside {size}", [*dry_run, large], [*dry_run, little], 15)
         refused = write_files(root / "refused", long_list(3_100_000))
         drain = [sys.executable, "-c", DRAIN, refused]
-        compare("Refusing a file past the limit of items, beside the C parser", [*dry_run, refused], drain, 1)
+        compare("Refusing a file past the limit of items, beside the C parser", [*dry_run, refused], drain)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 """Releases, and when each API came and went."""
 
 import re
-from dataclasses import dataclass
 from typing import NamedTuple
 
 KUBERNETES = "kubernetes"
@@ -37,8 +36,7 @@ def join_api_version(group: str, version: str) -> str:
     return f"{group}/{version}" if group else version
 
 
-@dataclass(frozen=True, slots=True)
-class Api:
+class Api(NamedTuple):
     """One kind in one apiVersion. The releases are its project's; `removed` is the first that lacks it."""
 
     api_version: str

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from kubefix.catalog.apis import KUBERNETES, Release, group_of, join_api_version, parse_release, version_of
 from kubefix.catalog.crds import Definition, UnusedSource
@@ -18,8 +18,7 @@ if TYPE_CHECKING:
 LIVE = "the cluster"
 
 
-@dataclass(frozen=True, slots=True)
-class Resource:
+class Resource(NamedTuple):
     """One kind of one group. A source may give only the kind or only the plural, and no versions."""
 
     group: str
@@ -131,5 +130,5 @@ def merged(resources: Iterable[Resource]) -> tuple[Resource, ...]:
     for resource in resources:
         name = resource.group, resource.kind or resource.plural
         first = by_name.setdefault(name, resource)
-        by_name[name] = replace(first, versions=first.versions | resource.versions)
+        by_name[name] = first._replace(versions=first.versions | resource.versions)
     return tuple(by_name[name] for name in sorted(by_name))

@@ -16,6 +16,7 @@ from kubefix.report.text import shown_diff
 from kubefix.run.engines import engine_for
 from kubefix.run.planner import make_plan, write_plan
 from kubefix.run.review import Review
+from kubefix.run.workers import in_processes, processes_for
 from kubefix.settings import Format
 from kubefix.workspace.commit import finish_interrupted
 from kubefix.workspace.diff import unified_diff
@@ -39,7 +40,7 @@ def migrate(paths: list[Path], flags: Flags, report: Format | None, mode: Mode) 
     plan = make_plan(engine, Memory({STDIN: piped})) if is_filter else _plan(engine, paths, mode, root)
     failures: list[str] = []
     if mode is Mode.DRY_RUN:
-        _print_diff(plan, root)
+        _print_diff(plan, root, engine.settings.jobs)
     elif mode is Mode.WRITE:
         plan, failures = write_plan(plan)
         if is_filter:
@@ -71,7 +72,7 @@ def _root(paths: list[Path]) -> Path:
     return (roots.pop() if len(roots) == 1 else None) or here or Path.cwd()
 
 
-def _print_diff(plan: Plan, root: Path) -> None:
-    for change in plan.changes:
-        diff = unified_diff(change, root)
+def _print_diff(plan: Plan, root: Path, jobs: int | None) -> None:
+    processes = processes_for(len(plan.changes) // 5)  # a diff takes a fifth of the time that its fix does
+    for diff in in_processes(partial(unified_diff, root=root), plan.changes, min(processes, jobs or processes)):
         emit(sys.stdout, shown_diff(diff, wants_colour(sys.stdout)) if sys.stdout.isatty() else diff)

@@ -45,7 +45,7 @@ def from_root(plan: Plan, root: Path) -> Plan:
         return path if path == STDIN.name else prefix(folder) + name
 
     findings = [f if (path := rebased(f.path)) == f.path else replace(f, path=path) for f in plan.findings]
-    groups = [[replace(c, path=Path(rebased(c.path.as_posix()))) for c in group] for group in plan.groups]
+    groups = [[c._replace(path=Path(rebased(c.path.as_posix()))) for c in group] for group in plan.groups]
     return replace(plan, findings=findings, groups=groups)
 
 

@@ -24,7 +24,7 @@ def joined(earlier: list[Proposal], later: list[Proposal]) -> list[Proposal]:
         own = {change.path: change for change in proposal.changes}
         for other in {id(owners[path][0]): owners[path][0] for path in own if path in owners}.values():
             for first in other.changes:
-                own[first.path] = replace(first, after=own[first.path].after) if first.path in own else first
+                own[first.path] = first._replace(after=own[first.path].after) if first.path in own else first
             other.changes = []
         proposal.changes = [change for change in own.values() if change.before != change.after]
         owners |= {change.path: (proposal, change) for change in own.values()}

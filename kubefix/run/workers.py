@@ -1,10 +1,10 @@
 """Has units decided, on all cores where that pays."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from traceback import extract_tb
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from kubefix.engine.engine import Engine
 from kubefix.errors import UsageError
@@ -13,6 +13,7 @@ from kubefix.plan.decide import decide
 from kubefix.plan.model import Proposal, Unit, unreadable
 from kubefix.workspace.workspace import Workspace
 
+_Result = TypeVar("_Result")
 INTERNAL_ERROR = "kubefix has a bug"
 _UNITS_PER_PROCESS = 100  # below this, starting a process costs more than it saves
 
@@ -36,26 +37,39 @@ class Batch(NamedTuple):
             return unreadable(unit.files[0], cause + ", here or in a file that changes with this one")
 
     def all_decided(self) -> Iterator[Proposal]:
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         count = len(self.units)
-        processes = min(self.engine.settings.jobs or min(cores, count // _UNITS_PER_PROCESS), count)
-        if processes < 2:
-            yield from map(self.decided, self.units)
-            return
-        from concurrent.futures import ProcessPoolExecutor
+        processes = min(self.engine.settings.jobs or processes_for(count), count)
+        if processes > 1:
+            self.engine.catalog.installation.read()  # once, and not in each process
+        return in_processes(self._decided_at, range(count), processes)
 
-        self.engine.catalog.installation.read()  # once, and not in each process
-        with ProcessPoolExecutor(processes, initializer=_start_worker, initargs=(self,)) as pool:
-            yield from pool.map(_work, range(count), chunksize=max(1, min(64, count // (8 * processes))))
+    def _decided_at(self, index: int) -> Proposal:
+        return self.decided(self.units[index])
 
 
-_batch: Batch  # in a worker process
+def processes_for(count: int) -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cores, count // _UNITS_PER_PROCESS)
 
 
-def _start_worker(batch: Batch) -> None:
-    global _batch
-    _batch = batch
+def in_processes(work: Callable[[Any], _Result], items: Sequence[Any], processes: int) -> Iterator[_Result]:
+    """Like `map`. Each process gets `work` only once, as it may be large."""
+    if processes < 2:
+        yield from map(work, items)
+        return
+    from concurrent.futures import ProcessPoolExecutor
+
+    with ProcessPoolExecutor(processes, initializer=_start_worker, initargs=(work,)) as pool:
+        yield from pool.map(_work, items, chunksize=max(1, min(64, len(items) // (8 * processes))))
 
 
-def _work(index: int) -> Proposal:
-    return _batch.decided(_batch.units[index])
+_task: Callable[[Any], Any]  # in a worker process
+
+
+def _start_worker(work: Callable[[Any], Any]) -> None:
+    global _task
+    _task = work
+
+
+def _work(item: Any) -> Any:
+    return _task(item)

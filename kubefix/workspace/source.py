@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from kubefix.findings import Finding, Remark, Replacement
 from kubefix.sensitive import secret_lines, without_url_credentials
@@ -17,8 +17,7 @@ MAX_FILE_BYTES = 64 * 2**20
 TOO_LARGE = f"it is larger than the limit of {MAX_FILE_BYTES // 2**20} MB"
 
 
-@dataclass(frozen=True)
-class Change:
+class Change(NamedTuple):
     path: Path
     before: bytes | None  # None for a new file
     after: bytes | None  # None for one that goes away

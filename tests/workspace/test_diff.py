@@ -92,3 +92,14 @@ def test_a_bundle_of_equal_documents_differs_only_where_it_changed(length):
     gaps = list(differences((b"old", *body) * 20_000, (b"new", b"more", *body) * 20_000))
 
     assert [(gap.old_end - gap.old_start, gap.new_end - gap.new_start) for gap in gaps] == [(1, 2)] * 20_000
+
+
+def test_several_processes_print_the_same_diff(tmp_path, monkeypatch):
+    job = "apiVersion: batch/v1beta1\nkind: CronJob\nmetadata:\n  name: a{}\n"
+    write_tree(tmp_path, {f"{index}.yaml": job.format(index) for index in range(20)})
+    alone = kubefix("rewrite", "--dry-run", cwd=tmp_path).out
+
+    monkeypatch.setattr("kubefix.cli.migrate.processes_for", lambda _: 2)
+
+    assert alone.count("diff --git") == 20
+    assert kubefix("rewrite", "--dry-run", cwd=tmp_path).out == alone

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -32,8 +31,7 @@ class Pin(NamedTuple):
     owner: str = ""  # a chart's repository, the kind that has a field, or the project of a labelled object
 
 
-@dataclass(frozen=True)
-class Sign:
+class Sign(NamedTuple):
     """One name in a row of a pack's `releases`."""
 
     project: str
