@@ -61,7 +61,8 @@ def propose(engine: Engine, workspace: Workspace, files: tuple[Path, ...]) -> Pr
         charts = (each.parent for each in absolute(path).parents if each.name == "templates")
         is_nginx = any(names_nginx(workspace.text(chart / "values.yaml")) for chart in charts)
         source = workspace.read(path)
-        reported += [(source.finding(remark), names) for remark, names in template_remarks(source.text, is_nginx)]
+        remarks = template_remarks(source.text, is_nginx, values_only=objects.templates[path])
+        reported += [(source.finding(remark), names) for remark, names in remarks]
     findings += (finding for finding, _ in reported)
     if findings:
         last = max((each.path, each.line, each.column) for each in findings)  # so that it ends the list

@@ -37,7 +37,7 @@ _BY_OUTPUT = "Convert the output: kustomize build DIR | kubefix rewrite - --sele
 class ObjectsAround:
     by_kind: dict[str, list[Deployed]] = field(default_factory=lambda: defaultdict(list))
     ingresses: list[Ingress] = field(default_factory=list)  # of ingress-nginx
-    templates: list[Path] = field(default_factory=list)  # files that mention nginx, and hold no plain Ingress
+    templates: dict[Path, bool] = field(default_factory=dict)  # files to search, and whether their Ingresses were read
     protections: list[tuple[Path, str]] = field(default_factory=list)  # in the controller's own settings
 
 
@@ -61,8 +61,8 @@ def read_objects(workspace: Workspace) -> ObjectsAround:
                     data, builds = plain(node), built.resources.get((real, document.start + node.start), {})
                     if str(data["apiVersion"]).rpartition("/")[0] in _GROUPS.get(str(data["kind"]), ()):
                         objects.by_kind[data["kind"]].append(Deployed(data, path, document, node, builds))
-        if len(objects.by_kind["Ingress"]) == count and real in given and path.name not in NAMES:
-            objects.templates.append(path)
+        if real in given and path.name not in NAMES:
+            objects.templates[path] = len(objects.by_kind["Ingress"]) > count
     classes = {each.name: each.data for each in objects.by_kind["IngressClass"]}
     variants = (variant for each in objects.by_kind["Ingress"] for variant in _variants(each))
     objects.ingresses = [each for each in variants if _is_nginx(each, classes)]
@@ -82,7 +82,9 @@ def _variants(written: Deployed) -> Iterator[Ingress]:
         variant = replace(
             whole, data=data if isinstance(data, dict) else whole.data, builds={build: data}, overlay=build
         )
-        if not isinstance(data, dict) or _unread(build) or "-written" in str(_routing(data)) or owner.gitops:
+        hits_routes = any(ref.body and not ref.kind for ref in build.refs)
+        is_unknown = not isinstance(data, dict) or _unread(build) or "-written" in str(_routing(data))
+        if is_unknown or hits_routes or owner.gitops:
             message = f"A route cannot follow what {owner} does to it."
             variant.obstacle = NoRoute(message, "an overlay", next_step=_BY_OUTPUT)
         yield variant

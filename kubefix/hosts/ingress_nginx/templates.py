@@ -11,6 +11,7 @@ _COMMENT = re.compile(r"(?m)(^|[ \t])#.*")
 _ANNOTATION = re.compile(r"""(nginx\.ingress\.kubernetes\.io/[\w-]+)["']?:[ \t]*["']?([^"'\s]*)""")
 _CLASS = re.compile(r"""(ingress\.class|[cC]lassName)["']?:[ \t]*["']?[\w-]*nginx""")
 _KIND = re.compile(r"""(?m)^kind:[ \t]*["']?(\w+)""")
+_PLAIN = re.compile(r"""\bkind["']?:[ \t]*["']?Ingress\b""")
 _VALUE = r"""[ \t]*["']?((?:\{\{.*?\}\}|[^\s"',{}\[\]])+)"""
 _HOST = re.compile(rf"""\bhost(?:name)?["']?:{_VALUE}|\bhosts:\s*[-\[][ \t]*["']?([\w*-]+(?:\.[\w-]+)+)""")
 _PATH = re.compile(rf"""\bpath["']?:{_VALUE}""")
@@ -21,7 +22,7 @@ _NEXT = (
 _RELEASES = ("Ingress", "HelmRelease", "Application", "ApplicationSet", "HelmChart", "HelmChartConfig")
 
 
-def template_remarks(text: str, default_is_nginx: bool) -> Iterator[tuple[Remark, list[str]]]:
+def template_remarks(text: str, default_is_nginx: bool, values_only: bool) -> Iterator[tuple[Remark, list[str]]]:
     """Each with the annotations that block it. `default_is_nginx` is what the values of a template's chart say."""
     for start, end in document_spans(text):
         body = _COMMENT.sub(lambda comment: " " * len(comment[0]), text[start:end])
@@ -29,7 +30,9 @@ def template_remarks(text: str, default_is_nginx: bool) -> Iterator[tuple[Remark
         sign = _ANNOTATION.search(body) or _CLASS.search(body)
         is_ingress = kind is not None and kind[1] == "Ingress"
         place = kind if is_ingress and (sign or default_is_nginx) else sign
-        if place is None or (kind and kind[1] not in _RELEASES):
+        if place is None or "kubefix: ignore" in text[start:end]:
+            continue
+        if (kind and kind[1] not in _RELEASES) or (values_only and _PLAIN.search(body)):
             continue
         annotations = dict(_ANNOTATION.findall(body))
         blocking = with_effect(annotations, BLOCKING)

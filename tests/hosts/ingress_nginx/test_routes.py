@@ -185,6 +185,15 @@ def test_an_ingress_class_in_the_files_settles_the_controller(name, controller, 
     assert len(routes) == count
 
 
+def test_values_beside_an_ingress_are_reported_too():
+    values = {"ingress": {"annotations": {PREFIX + "auth-url": "a"}}}
+    release = {"apiVersion": "helm.toolkit.fluxcd.io/v2", "kind": "HelmRelease", "spec": {"values": values}}
+
+    routes, (left,) = convert(gateway(), ingress(), release)
+
+    assert (len(routes), "block a route: auth-url" in left) == (1, True)
+
+
 def test_a_named_port_needs_its_service():
     assert "Service/web" in convert(gateway(), ingress(port="http"))[1][0]
 
@@ -265,6 +274,7 @@ def test_a_route_names_the_service_and_the_gateway_as_each_overlay_renames_them(
 @pytest.mark.parametrize(
     "overlay",
     [
+        "patches: [{target: {name: web}, patch: '[{op: replace, path: /spec/rules/0/host, value: b.example}]'}]",
         f"commonAnnotations: {{{PREFIX}auth-type: basic}}",
         "patches: [{target: {kind: Ingress}, patch: '{$patch: delete, kind: Ingress, metadata: {name: web}}'}]",
         "replacements: [{source: {kind: Gateway},"
