@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
@@ -9,12 +10,13 @@ from pathlib import Path, PurePosixPath
 from kubefix.engine.engine import Engine
 from kubefix.engine.objects import position_of
 from kubefix.findings import INGRESS_NGINX, Finding, Remark, Safety
-from kubefix.hosts.ingress_nginx.model import Ingress, NoRoute
+from kubefix.hosts.ingress_nginx.model import Data, Ingress, NoRoute
 from kubefix.hosts.ingress_nginx.planner import Routed
 from kubefix.hosts.ingress_nginx.style import text_for
 from kubefix.hosts.kustomize.lookup import nodes
 from kubefix.hosts.kustomize.model import Kustomization
 from kubefix.plan.documents import written
+from kubefix.plan.guards import says_generated
 from kubefix.syntax.document import Unwritable
 from kubefix.syntax.text import Edit, apply_edits, newline_of
 from kubefix.tree.nodes import Entry, Mapping, Node, Scalar, Sequence, text_at
@@ -56,11 +58,13 @@ class RouteFiles:
         names = ", ".join(f"{each['kind']}/{each['metadata']['name']}" for each in routed.objects)
         said = (f"It gets {names}, on Gateway/{routed.gateway.name}.", *dict.fromkeys(routed.translation.differences))
         fix = self.finding(ingress, Safety.UNSAFE, " ".join(said), _NEXT)
-        listings = self._listings(ingress)
+        listings, path = self._listings(ingress), ingress.path
+        if path not in self._workspace.found.named and says_generated(path, self._workspace.text(path)):
+            raise NoRoute("Its route belongs in its source.", "a generated file")
         if not self._engine.accepts(fix):
             return [fix, *lacks]
         try:
-            self._write(ingress, text_for(ingress, routed.objects), listings)
+            self._write(ingress, routed.objects, listings)
         except Unwritable as error:
             raise NoRoute(
                 f"Its file cannot be added: {str(error).partition('. Pass')[0]}.", "a file that cannot be added"
@@ -80,10 +84,14 @@ class RouteFiles:
                 raise NoRoute(message, "a kustomization that may not change", next_step="Run kubefix on both.")
         return listings
 
-    def _write(self, ingress: Ingress, text: str, listings: dict[Kustomization, Node | None]) -> None:
-        source = self._workspace.read(ingress.path)
+    def _write(self, ingress: Ingress, objects: list[Data], listings: dict[Kustomization, Node | None]) -> None:
+        source, text = self._workspace.read(ingress.path), text_for(ingress, objects)
         if not self._workspace.is_folder(ingress.path.parent):
-            self._appended[ingress.path].append(text)
+            newline = newline_of(source.text)
+            as_json = "".join(json.dumps(each, indent=2) + "\n" for each in objects).replace("\n", newline)
+            self._appended[ingress.path].append(
+                as_json if source.text.lstrip().startswith("{") else f"---{newline}{text}"
+            )
             return
         folder = self._given[ingress.overlay.kustomization.origin.path].parent if ingress.overlay else None
         path, changes = self._workspace.new_files.place(
@@ -112,5 +120,5 @@ class RouteFiles:
         for path, texts in self._appended.items():
             source = self._workspace.read(path)
             newline = newline_of(source.text)
-            changes += source.change(f"---{newline}".join((source.text.removesuffix(newline) + newline, *texts)))
+            changes += source.change("".join((source.text.removesuffix(newline) + newline, *texts)))
         return changes

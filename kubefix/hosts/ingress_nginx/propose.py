@@ -13,13 +13,12 @@ from kubefix.hosts.ingress_nginx.model import NoRoute
 from kubefix.hosts.ingress_nginx.planner import Routed, RoutePlanner
 from kubefix.hosts.ingress_nginx.read import read_objects
 from kubefix.hosts.ingress_nginx.templates import names_nginx, template_remarks
-from kubefix.plan.directives import read_directives
 from kubefix.plan.model import Proposal
 from kubefix.workspace.workspace import Workspace, absolute
 
 
 def propose(engine: Engine, workspace: Workspace, files: tuple[Path, ...]) -> Proposal:
-    objects, given = read_objects(workspace), {absolute(path): path for path in files}
+    objects, given = read_objects(engine, workspace), {absolute(path): path for path in files}
     known = objects.by_kind
     near = [each for each in known["Gateway"] if absolute(each.path) in given and not engine.settings.gateway]
     gateways = Gateways(near or known["Gateway"], known["Namespace"], known["ReferenceGrant"], engine.settings.gateway)
@@ -31,8 +30,7 @@ def propose(engine: Engine, workspace: Workspace, files: tuple[Path, ...]) -> Pr
     findings: list[Finding] = []
     causes: list[tuple[str, ...]] = []  # for each Ingress
     for ingress in objects.ingresses:
-        directives = read_directives(engine, ingress.document.text, lambda each=ingress: each.document.comments)  # type: ignore[misc]
-        if absolute(ingress.path) not in given or INGRESS_NGINX in directives.ignored:
+        if absolute(ingress.path) not in given or ingress.document in objects.excused:
             continue
         result = results.get(ingress) or NoRoute("No Ingress with this canary's host and path gets a route.", "canary")
         said: list[Finding] = []

@@ -10,6 +10,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from kubefix.engine.engine import Engine
+from kubefix.findings import INGRESS_NGINX
 from kubefix.hosts.ingress_nginx.annotations import row_of, table
 from kubefix.hosts.ingress_nginx.model import GATEWAY_API, Deployed, Ingress, NoRoute, at, strings
 from kubefix.hosts.kustomize.builds import Build
@@ -17,7 +19,9 @@ from kubefix.hosts.kustomize.built import built_resources
 from kubefix.hosts.kustomize.layout import NAMES
 from kubefix.hosts.kustomize.lookup import objects_in, values_under
 from kubefix.hosts.manifests.reading import read_documents
+from kubefix.plan.directives import read_directives
 from kubefix.syntax.document import ParseError
+from kubefix.syntax.yaml.document import YamlDocument
 from kubefix.tree.nodes import plain
 from kubefix.workspace.source import Unreadable
 from kubefix.workspace.workspace import Workspace, absolute
@@ -38,10 +42,11 @@ class ObjectsAround:
     by_kind: dict[str, list[Deployed]] = field(default_factory=lambda: defaultdict(list))
     ingresses: list[Ingress] = field(default_factory=list)  # of ingress-nginx
     templates: dict[Path, bool] = field(default_factory=dict)  # files to search, and whether their Ingresses were read
+    excused: set[YamlDocument] = field(default_factory=set)
     protections: list[tuple[Path, str]] = field(default_factory=list)  # in the controller's own settings
 
 
-def read_objects(workspace: Workspace) -> ObjectsAround:
+def read_objects(engine: Engine, workspace: Workspace) -> ObjectsAround:
     """Also from the rest of the repository, since another Ingress of the same host changes what one does."""
     given = {absolute(path): path for path in workspace.found.files}
     roots = {workspace.git_root(folder) for folder in {path.parent for path in given}}
@@ -54,7 +59,9 @@ def read_objects(workspace: Workspace) -> ObjectsAround:
         in_chart = (workspace.is_file(each.parent / "Chart.yaml") for each in real.parents if each.name == "templates")
         count = len(objects.by_kind["Ingress"])
         with suppress(ParseError, Unreadable):
-            for document in [] if any(in_chart) or path.name in NAMES else list(read_documents(workspace.read(path))):
+            documents = [] if any(in_chart) or path.name in NAMES else list(read_documents(workspace.read(path)))
+            objects.excused.update(_excused(engine, documents))
+            for document in documents:
                 if "nginx" in text:
                     objects.protections += ((path, key) for key in _global_protections(plain(document.root)))
                 for node in objects_in(document.root):
@@ -67,6 +74,16 @@ def read_objects(workspace: Workspace) -> ObjectsAround:
     variants = (variant for each in objects.by_kind["Ingress"] for variant in _variants(each))
     objects.ingresses = [each for each in variants if _is_nginx(each, classes)]
     return objects
+
+
+def _excused(engine: Engine, documents: list[YamlDocument]) -> Iterator[YamlDocument]:
+    """A directive may stand in a document of comments just above."""
+    is_excused = False
+    for document in documents:
+        is_excused |= INGRESS_NGINX in read_directives(engine, document.text, document.comments.copy).ignored
+        if is_excused:
+            yield document
+        is_excused &= document.is_empty
 
 
 def _variants(written: Deployed) -> Iterator[Ingress]:

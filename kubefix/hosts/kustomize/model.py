@@ -22,9 +22,12 @@ class Origin:
     document: YamlDocument
     string: Scalar | None = None
     outer: Origin | None = None
+    header: YamlDocument | None = None  # a document of comments just above, whose directives count too
 
     def migrate(self, engine: Engine, node: Mapping, context: Context) -> Migration:
-        directives = read_directives(engine, self.document.text, lambda: self.document.comments)
+        own = [self.header, self.document] if self.header else [self.document]
+        text = "".join(each.text for each in own)
+        directives = read_directives(engine, text, lambda: (line for each in own for line in each.comments))
         engine, context = directives.applied_to(engine, context)
         return engine.migrate(node, context)
 

@@ -39,7 +39,10 @@ class TreeReader:
         self.kustomizations = [*self._by_path.values(), *(k for origin in origins for k in self._gitops(origin, tree))]
 
     def origins(self, path: Path | None) -> list[Origin]:
-        return [Origin(path, each) for each in self.documents.get(path, []) if not each.is_empty] if path else []
+        documents = self.documents.get(path, []) if path else []
+        headers = [None, *(each if each.is_empty else None for each in documents)]
+        pairs = zip(documents, headers, strict=False)
+        return [Origin(path, each, header=header) for each, header in pairs if path and not each.is_empty]
 
     def file(self, origin: Origin, name: str | None) -> Path | None:
         return resolve(self.workspace, origin.path.parent, name)

@@ -40,7 +40,7 @@ class TreeRewriter:
         origins = (origin for path in self.rewrites for origin in tree.origins(path))
         for origin in sorted(origins, key=kustomizations.__contains__):  # those may take in the text of patches
             root = decisions.edits.root(origin)
-            rewrite = partial(rewrite_document, decisions.engine, origin.document, root=root)
+            rewrite = partial(rewrite_document, decisions.engine, origin.document, header=origin.header, root=root)
             if origin in kustomizations:
                 result = rewrite(migrate=partial(self._kustomization, origin), find=_whole)
             else:

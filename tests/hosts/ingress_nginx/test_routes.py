@@ -194,6 +194,30 @@ def test_values_beside_an_ingress_are_reported_too():
     assert (len(routes), "block a route: auth-url" in left) == (1, True)
 
 
+@pytest.mark.parametrize(
+    ("head", "code"),
+    [
+        ("# kubefix: ignore=ingress-nginx\n", 0),
+        ("# kubefix: ignore\n---\n", 0),
+        ("# Code generated. DO NOT EDIT.\n", 1),
+    ],
+)
+def test_an_excused_or_generated_ingress_gets_no_route(head, code, tmp_path):
+    write_tree(tmp_path, {"a.yaml": head + yaml.safe_dump(ingress()), "b.yaml": yaml.safe_dump(gateway())})
+
+    result = kubefix("rewrite", *OPTIONS, "--unsafe", cwd=tmp_path)
+
+    assert (result.code, len(read_tree(tmp_path))) == (code, 2)
+
+
+def test_json_on_standard_input_stays_json():
+    text = json.dumps(ingress()) + "\n"
+
+    result = kubefix("rewrite", "-", *OPTIONS, "--unsafe", "--gateway=a/b", stdin=text)
+
+    assert json.loads(result.out.removeprefix(text))["kind"] == "HTTPRoute"
+
+
 def test_a_named_port_needs_its_service():
     assert "Service/web" in convert(gateway(), ingress(port="http"))[1][0]
 
@@ -274,7 +298,7 @@ def test_a_route_names_the_service_and_the_gateway_as_each_overlay_renames_them(
 @pytest.mark.parametrize(
     "overlay",
     [
-        "patches: [{target: {name: web}, patch: '[{op: replace, path: /spec/rules/0/host, value: b.example}]'}]",
+        "patches: [{target: {name: web}, patch: '- {op: replace, path: /spec/rules/0/host, value: b.example}'}]",
         f"commonAnnotations: {{{PREFIX}auth-type: basic}}",
         "patches: [{target: {kind: Ingress}, patch: '{$patch: delete, kind: Ingress, metadata: {name: web}}'}]",
         "replacements: [{source: {kind: Gateway},"

@@ -207,6 +207,13 @@ def test_selecting_kustomize_needs_no_release(name, tmp_path):
     assert (result.code, (tmp_path / "kustomization.yaml").read_text()) == (0, "resources: [../base]\n")
 
 
+def test_a_directive_above_the_first_separator_counts(tmp_path):
+    files = {"kustomization.yaml": "resources: [a.yaml]\n", "a.yaml": "# kubefix: ignore\n---\n" + INGRESS}
+
+    assert [finding["rule"] for finding in rewrite(tmp_path, files)] == ["excused"]
+    assert (tmp_path / "a.yaml").read_text() == files["a.yaml"]
+
+
 def test_a_chain_of_overlays_may_be_longer_than_the_stack_is_deep(tmp_path):
     patch = "patches: [{target: {kind: Ingress}, patch: '[{op: replace, path: /spec/backend/serviceName, value: b}]'}]"
     files = {f"{n}/kustomization.yaml": f"resources: [../{n + 1}]\n{patch}\n" for n in range(1100)}
