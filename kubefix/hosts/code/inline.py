@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
+from typing import TYPE_CHECKING
 
 from kubefix.engine.engine import Context, Engine
 from kubefix.engine.routes import Route
@@ -21,6 +22,9 @@ from kubefix.syntax.document import ParseError
 from kubefix.syntax.text import indentation, line_start, next_line
 from kubefix.tree.nodes import Mapping, Node, Opaque, entries_of, text_at
 
+if TYPE_CHECKING:
+    from kubefix.syntax.code.json_expressions import JsonExpression
+
 _NAMED = r"""\b%s["']?\s*[:=]\s*["'`]?([\w./-]+)"""
 _API_VERSION = re.compile(_NAMED % "(?:apiVersion|api_version)" + r"""|["']([\w.-]+/v\d\w*)["']""")
 _KIND = re.compile(_NAMED % "kind")
@@ -30,7 +34,7 @@ _MOST_PAIRS = 2000
 
 @dataclass(frozen=True)
 class InlineManifest:
-    document: LiteralDocument | EmbeddedDocument | AssembledDocument
+    document: LiteralDocument | EmbeddedDocument | AssembledDocument | JsonExpression
     span: Span  # of the literal or the string
     context: Context = Context()  # noqa: RUF009 - immutable
     caveat: Callable[[Mapping, Route], Remark | None] | None = None  # why a conversion is unsafe here
@@ -58,7 +62,7 @@ def find_manifests(engine: Engine, code: ParsedCode) -> tuple[list[InlineManifes
     manifests: list[InlineManifest] = []
     broken: list[Remark] = []
     around: list[InlineManifest] = []
-    for span in sorted({*code.objects, *strings}, key=lambda span: (span[0], -span[1])):
+    for span in sorted({*code.objects, *strings, *code.escaped}, key=lambda span: (span[0], -span[1])):
         around = [inline for inline in around if span[0] < inline.span[1]]
         outer = around[-1].document if around else None
         if isinstance(outer, LiteralDocument) and not _is_in_expression(outer.root, span[0] - outer.start):
@@ -66,6 +70,12 @@ def find_manifests(engine: Engine, code: ParsedCode) -> tuple[list[InlineManifes
         try:
             if span in strings:
                 new = [InlineManifest(document, span) for document in embedded_documents(code, strings[span])]
+            elif span in code.escaped:
+                from kubefix.syntax.code.json_expressions import expression_documents
+
+                new = [
+                    InlineManifest(d, (d.start, d.start + len(d.text))) for d in expression_documents(code.text, span)
+                ]
             else:
                 new = [InlineManifest(LiteralDocument.at(code, span), span)]
         except ParseError as error:

@@ -10,7 +10,8 @@ from typing import NamedTuple
 from kubefix.catalog.apis import KUBERNETES, LATEST, Api, group_of, version_of
 from kubefix.engine.engine import Engine
 from kubefix.engine.routes import Route
-from kubefix.findings import TYPED_CLASS, Remark, Safety
+from kubefix.findings import TYPED_CLASS, Remark
+from kubefix.hosts.code.bound import bound_to
 from kubefix.hosts.code.tables import table
 from kubefix.syntax.braces import Span
 from kubefix.syntax.code.parsed import ParsedCode
@@ -93,18 +94,6 @@ def class_remark(typed: TypedClass, engine: Engine) -> Remark | None:
     fields = f" Its fields differ: see `kubefix rules show {route.rule.id}`." if route.rule.steps else ""
     state = " Check in the preview or the plan that the object is not deleted and created again."
     return replace(remark, next_step=f"Use {_successor(typed, route)}.{fields}{state * ('Api' not in typed.pattern)}")
-
-
-def bound_to(route: Route, rule: str, name: str, kind: str, position: int) -> Remark:
-    """A finding without a fix, about something that stands for an outdated API."""
-    return replace(
-        route.remark,
-        rule=rule,
-        safety=Safety.NOTE if route.remark.safety is Safety.NOTE else Safety.MANUAL,
-        message=f"{name} is bound to an outdated API: {route.remark.message}",
-        position=position,
-        subject=kind,
-    )
 
 
 def api_class(api_version: str) -> str:

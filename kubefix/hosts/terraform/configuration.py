@@ -104,6 +104,15 @@ class Configuration:
         files = [file if file not in texts else File(file.source, texts[file], True) for file in self.files]
         return Configuration(self.workspace, files)
 
+    def tidied(self, texts: dict[File, str]) -> Configuration:
+        """Edited, and formatted where it was. Raises `ParseError`."""
+        return self.edited({f: f.code.tidied(text) for f, text in texts.items() if text != f.text and f.code})
+
+    def current(self, item: Item) -> Item:
+        """The block at the same address after some edits."""
+        items = self.items(item.file.folder, item.block.labels[-1])
+        return next(i for i in items if i.file.source is item.file.source and i.block.address == item.block.address)
+
     def module(self, folder: Path) -> list[File]:
         """Its files that the run does not cover are read, and never changed."""
         if folder not in self._modules:

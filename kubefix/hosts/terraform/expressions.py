@@ -13,6 +13,7 @@ from kubefix.hosts.terraform.configuration import Configuration, Instance, Item
 from kubefix.syntax.braces import Span
 
 _REFERENCE = re.compile(r"\b(?:(?:local|var|data\.[\w-]+)\.[\w-]+|module\.[\w-]+(?:\[[^\]]*\])?\.[\w-]+)")
+_OBJECT_NAME = re.compile(r"((?:data\.)?kubernetes_\w+\.([\w-]+))\.metadata(?:\.0|\[0\])\.(name|namespace)")
 _LOOP = r"\bfor\s+(?:\w+\s*,\s*)?{0}\s*(?:,\s*\w+)?\s+in\s"
 _SAME_STRINGS = {"toset", "tolist", "tomap", "sort", "concat", "flatten", "distinct", "compact", "setunion", "merge"}
 _SAME_STRINGS |= {"abspath", "pathexpand", "try", "coalesce", "keys", "values"}
@@ -88,6 +89,33 @@ class Resolver:
 
     def text_of(self, *starts: Expression) -> str:
         return "\n".join(each.text for each in self.reach(*starts))
+
+    def source(self, expression: Expression) -> Expression:
+        """What a local, a module's argument or the name of another resource stands for. Otherwise the same."""
+        for _ in range(_MOST_DEPTH):
+            text, instance = re.sub(r'\A"\$\{([^{}]*)\}"\Z', r"\1", expression.text), expression.instance
+            found: list[Expression] = []
+            if re.fullmatch(r"local\.[\w-]+" + r"|var\.[\w-]+" * bool(instance.calls), text):
+                found = list(self._defined(text, instance))
+            elif name := _OBJECT_NAME.fullmatch(
+                re.sub(r"\A(kubernetes_namespace\w*\.[\w-]+)\.id\Z", r"\1.metadata.0.name", text)
+            ):
+                items = (i for i in self.configuration.items(instance.folder, name[2]) if i.block.address == name[1])
+                inner = (Item(file, each) for file, block in items for each in block.inner("metadata"))
+                found = [value for item in inner for value in whole(item, instance).attribute(name[3])]
+            if len(found) != 1:
+                return expression.part(text)
+            expression = found[0]
+        return expression
+
+    def literal(self, expression: Expression, depth: int = 0) -> str | None:
+        """The one string that it certainly gives. A root's variable may be set to anything."""
+        expression = self.source(expression)
+        if depth > 5 or not re.fullmatch(r'"(?:[\w./:-]|\$\{[^{}"]*\})*"', expression.text):
+            return None
+        parts = re.split(r"\$\{([^{}]*)\}", expression.text[1:-1])
+        values = [self.literal(expression.part(part), depth + 1) if i % 2 else part for i, part in enumerate(parts)]
+        return None if None in values else "".join(filter(None, values))
 
     def _defined(self, name: str, instance: Instance) -> Iterator[Expression]:
         space, first, *rest = re.sub(r"\[.*\]", "", name).split(".")

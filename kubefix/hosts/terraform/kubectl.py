@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from itertools import chain
 
 from kubefix.hosts.terraform.configuration import Configuration, File, Item
 from kubefix.hosts.terraform.crd_order import CrdDependency
+from kubefix.hosts.terraform.references import Edits, check_editable, new_texts, traversals
 from kubefix.hosts.terraform.state import KUBECTL_MANIFEST, KUBERNETES_MANIFEST
 from kubefix.syntax.code.blocks import HclBlock
 from kubefix.syntax.document import Unwritable
-from kubefix.syntax.text import Edit, apply_edits, indentation, line_start, newline_of, next_line
+from kubefix.syntax.text import Edit, indentation, line_start, next_line
 
 _SOURCE = "gavinbunney/kubectl"
 _CARRIED_OVER = {"manifest", "count", "for_each", "depends_on", "lifecycle"}
@@ -22,23 +23,16 @@ _ATTRIBUTES = {
     "kind": "kind",
     "apiVersion": "api_version",
 }
-_TRAVERSAL = r"""(\[[^\]\n]*\])?((?:\.[\w*-]+|\[[^\]\n]*\])*)"""
-Edits = Iterator[tuple[File, Edit]]
 
 
 def converted(configuration: Configuration, waits: list[CrdDependency]) -> dict[File, str]:
     """The new text of each file that changes. Raises `Unwritable`."""
     item = waits[0].item
-    edits: dict[File, list[Edit]] = {}
     orders = (edit for wait in waits for edit in _order(configuration, wait))
-    for file, edit in dict.fromkeys(
-        (*_resource(item), *orders, *_references(configuration, item), *_provider(configuration, item))
-    ):
-        if file.is_json or not file.is_editable:
-            where = "is in JSON" if file.is_json else "is not part of this run"
-            raise Unwritable(f"{file.source.path.name} must change, and {where}")
-        edits.setdefault(file, []).append(edit._replace(text=edit.text.replace("\n", newline_of(file.text))))
-    return {file: apply_edits(file.text, each) for file, each in edits.items()}
+    texts = new_texts(chain(_resource(item), orders, _references(configuration, item), _provider(configuration, item)))
+    for file in texts:
+        check_editable(file)
+    return texts
 
 
 def _resource(item: Item) -> Edits:
@@ -94,21 +88,13 @@ def _appended(file: File, block: HclBlock, lines: str, is_apart: bool = False) -
 
 
 def _references(configuration: Configuration, item: Item) -> Edits:
-    address = item.block.address
-    pattern = re.compile(rf"(?<![\w.-]){re.escape(address)}(?![\w-]){_TRAVERSAL}")
-    for file in configuration.module(item.file.folder):
-        for match in pattern.finditer(file.text):
-            place = f"{file.source.path.name}:{file.text.count(chr(10), 0, match.start()) + 1}"
-            if file.code is None:
-                raise Unwritable(f"{place} refers to it, and does not parse")
-            if file.code.is_comment(match.start()) or file.code.is_string(match.start()):
-                continue
-            holder, _, path = re.sub(r'\["([^"]*)"\]', r".\1", match[2]).removeprefix(".").partition(".")
-            is_dependency = re.search(r"depends_on\s*=\s*\[[^=]*$", file.text[: match.start()]) and not match[2]
-            if not is_dependency and (holder not in ("manifest", "object") or path not in _ATTRIBUTES):
-                raise Unwritable(f"{place} reads something of it that {KUBECTL_MANIFEST} lacks")
-            attribute = "" if is_dependency else f".{_ATTRIBUTES[path]}"
-            yield file, Edit(*match.span(), f"{KUBECTL_MANIFEST}.{item.block.labels[1]}{match[1] or ''}{attribute}")
+    for found in traversals(configuration, item):
+        _, key, steps = found.match.groups("")
+        holder, _, path = re.sub(r'\["([^"]*)"\]', r".\1", steps).removeprefix(".").partition(".")
+        if not found.is_dependency and (holder not in ("manifest", "object") or path not in _ATTRIBUTES):
+            raise Unwritable(f"{found.place} reads something of it that {KUBECTL_MANIFEST} lacks")
+        attribute = "" if found.is_dependency else f".{_ATTRIBUTES[path]}"
+        yield found.file, Edit(*found.match.span(), f"{KUBECTL_MANIFEST}.{item.block.labels[1]}{key}{attribute}")
     others = configuration.resources(item.file.folder, KUBECTL_MANIFEST)
     if any(each.block.labels[1] == item.block.labels[1] for each in others):
         raise Unwritable(f"a {KUBECTL_MANIFEST} of that name exists already")

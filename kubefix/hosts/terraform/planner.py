@@ -11,8 +11,8 @@ from pathlib import Path
 from kubefix.engine.engine import Engine
 from kubefix.engine.scope import Role
 from kubefix.findings import UNSERVED, Finding, Remark, Safety
-from kubefix.hosts.code.editing import rewrite_code
-from kubefix.hosts.code.inline import InlineManifest, excusable, find_manifests, is_suspect
+from kubefix.hosts.code.editing import CodeRewrite, rewrite_code
+from kubefix.hosts.code.inline import InlineManifest, find_manifests, is_suspect
 from kubefix.hosts.code.patterns import shown
 from kubefix.hosts.terraform import state
 from kubefix.hosts.terraform.configuration import Configuration, File, Item
@@ -20,7 +20,9 @@ from kubefix.hosts.terraform.contents import applied
 from kubefix.hosts.terraform.crd_order import crd_dependencies, order_remarks
 from kubefix.hosts.terraform.expressions import Resolver, whole
 from kubefix.hosts.terraform.kubectl import converted
-from kubefix.hosts.terraform.typed import typed_remark
+from kubefix.hosts.terraform.manifest_moves import Reimport, is_whole_manifest
+from kubefix.hosts.terraform.moves import Move, moved
+from kubefix.hosts.terraform.typed import typed_resource
 from kubefix.plan.model import Proposal, unreadable, unreadable_remark
 from kubefix.syntax.code.parsed import ParsedCode
 from kubefix.syntax.document import ParseError, Unwritable
@@ -38,10 +40,12 @@ def plan_terraform(engine: Engine, workspace: Workspace, paths: tuple[Path, ...]
         except Unreadable as error:
             proposal.add(unreadable(path, str(error)))
     configuration = Configuration(workspace, files)
+    moves: list[Move] = []
     for file in (file for file in files if file.has(*_HINTS)):
-        texts[file], findings = _plan_file(engine, configuration, file)
+        texts[file], findings, own = _plan_file(engine, configuration, file)
         proposal.findings += findings
-    configuration = _tidied(configuration, texts)
+        moves += own
+    configuration = moved(configuration.tidied(texts), moves)
     for file, block in (Item(f, b) for f in files for b in f.blocks(*state.MANIFEST_TYPES)):
         configuration, remarks = _ordered(engine, configuration, file, block.address)
         proposal.findings += (file.source.finding(replace(remark, position=block.span[0])) for remark in remarks)
@@ -54,14 +58,10 @@ def plan_terraform(engine: Engine, workspace: Workspace, paths: tuple[Path, ...]
     return proposal
 
 
-def _tidied(configuration: Configuration, texts: dict[File, str]) -> Configuration:
-    return configuration.edited({f: f.code.tidied(text) for f, text in texts.items() if text != f.text and f.code})
-
-
-def _plan_file(engine: Engine, configuration: Configuration, file: File) -> tuple[str, list[Finding]]:
+def _plan_file(engine: Engine, configuration: Configuration, file: File) -> tuple[str, list[Finding], list[Move]]:
     if file.code is None:
         error = file.error if is_suspect(engine, file.text) else None
-        return file.text, [file.source.finding(unreadable_remark(str(error), error.position))] if error else []
+        return file.text, [file.source.finding(unreadable_remark(str(error), error.position))] if error else [], []
 
     def is_used_elsewhere(name: str) -> bool:
         others = (other for other in configuration.module(file.folder) if other is not file)
@@ -69,10 +69,29 @@ def _plan_file(engine: Engine, configuration: Configuration, file: File) -> tupl
 
     rewrite = rewrite_code(engine, file.code, partial(_manifests, engine, configuration, file), is_used_elsewhere, {})
     remarks = list(find_manifests(engine, file.code)[1])
+    moves = list(_reimports(engine, rewrite))
+    findings = rewrite.findings(file.source, changes_more=bool(moves))
     for item in (Item(file, block) for block in file.code.blocks):
-        remarks += excusable(engine, file.code, item.block.span[0], partial(typed_remark, configuration, item))
-        remarks += _read_from_files(engine, configuration, item)
-    return rewrite.text, [*rewrite.findings(file.source), *map(file.source.finding, remarks)]
+        typed, own = typed_resource(engine, configuration, item)
+        remarks += (*typed, *_read_from_files(engine, configuration, item))
+        moves += own
+    return rewrite.text, [*findings, *map(file.source.finding, remarks)], moves
+
+
+def _reimports(engine: Engine, rewrite: CodeRewrite) -> Iterator[Move]:
+    for inline, api_version, visit in rewrite.visits():
+        route, is_changed = visit.migration.route, visit.migration.node is not visit.before
+        is_typo = not engine.router.route(api_version, inline.api_of(rewrite.code, visit.before)[1])
+        is_root = visit.before.start == inline.document.root.start
+        if (
+            route
+            and route.destination
+            and is_changed
+            and is_root
+            and not is_typo
+            and isinstance(inline.caveat, Reimport)
+        ):
+            yield from filter(None, [inline.caveat.move(visit.before, route)])
 
 
 def _manifests(engine: Engine, configuration: Configuration, original: File, code: ParsedCode) -> list[InlineManifest]:
@@ -96,12 +115,20 @@ def _manifests(engine: Engine, configuration: Configuration, original: File, cod
             if leaves:
                 caveat = partial(state.module_caveat, address if block.type == "module" else "a caller")
             elif is_resource:
-                if any(each.has_crd is not True for each in crd_dependencies(engine, configuration, item)):
+                dependencies = list(crd_dependencies(engine, configuration, item))
+                if any(each.has_crd is not True for each in dependencies):
                     context = replace(context, ignored=frozenset([UNSERVED]))
                 if "metadata" in code.text[slice(*inline.span)]:
                     context = replace(context, role=Role.OBJECT)
                 if state.is_replaced(item.text, keys := resolver.text_of(*starts[0].attribute("for_each"))):
                     caveat = partial(state.replacement_caveat, address, block, for_each=keys)
+                if (
+                    inline.caveat is None
+                    and not keys
+                    and not dependencies
+                    and is_whole_manifest(configuration, item, inline)
+                ):
+                    caveat = Reimport(configuration, item)
             manifests[index] = replace(inline, context=context, caveat=caveat)
     return manifests
 
@@ -139,7 +166,7 @@ def _ordered(
     if not remarks or (remark := remarks[0]).safety is not Safety.UNSAFE:
         return configuration, remarks
     try:
-        edited = _tidied(configuration, converted(configuration, found))
+        edited = configuration.tidied(converted(configuration, found))
     except (Unwritable, ParseError) as error:
         message = f"{remark.message} kubefix cannot convert it: {error}."
         return configuration, [replace(remark, safety=Safety.MANUAL, message=message)]

@@ -15,6 +15,7 @@ KUBERNETES_MANIFEST, KUBECTL_MANIFEST = "kubernetes_manifest", "kubectl_manifest
 MANIFEST_TYPES = (KUBERNETES_MANIFEST, KUBECTL_MANIFEST)
 KUSTOMIZATION_RESOURCE = "kustomization_resource"
 OBJECT_TYPES = (*MANIFEST_TYPES, KUSTOMIZATION_RESOURCE)
+PROVIDER = "Use version 2.12.1 or later of the kubernetes provider."
 _IN_PLACE = re.compile(r'\bupgrade_api_version"?\s*[=:]\s*true\b')
 _KEYED_BY_API = re.compile(r'(?:\.|\[")apiVersion\b|\.manifests\b|toset\([^\n]*(?:\.documents\b|file\()')
 _KEYED_BY_LINK = re.compile(r"\A\W*data\.kubectl_\w+_documents\.[\w-]+\.manifests\W*$", re.MULTILINE)
@@ -53,6 +54,14 @@ def state_steps(block: HclBlock, old: str, new: str, identifier: str, keys: tupl
     adopt = shlex.join(("terraform", "import", _instance(block, new, keys[1]), identifier))
     each = " for each instance" if _instance(block, new, keys[1]).endswith("KEY]") else ""
     return f"If it is in state, run `{removal(block, old, keys[0])}` and then `{adopt}`{each} before you plan."
+
+
+def after_blocks(commands: str) -> str:
+    return (
+        "The fix adds `removed` and `import` blocks that keep the object: check that the plan destroys nothing. "
+        "Drop the `import` block where the object does not exist yet. "
+        f"Before Terraform 1.7 or OpenTofu 1.10, drop both and use commands. {commands}"
+    )
 
 
 def _keys(block: HclBlock, node: Mapping, route: Route, for_each: str) -> tuple[str, str]:

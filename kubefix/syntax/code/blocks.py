@@ -37,6 +37,17 @@ class HclBlock:
     def inner(self, kind: str) -> list[HclBlock]:
         return [block for block in self.blocks if block.type == kind]
 
+    @property
+    def name(self) -> str:
+        """Of a nested block: its type, or the type of the blocks that it makes."""
+        return self.labels[0] if self.type == "dynamic" and self.labels else self.type
+
+    def bodies(self, name: str, *below: str) -> list[HclBlock]:
+        """The nested blocks at this path, with the `content` of dynamic ones."""
+        named = (block for block in self.blocks if block.name == name)
+        found = [body for block in named for body in (block.inner("content") if block.type == "dynamic" else [block])]
+        return [inner for body in found for inner in body.bodies(*below)] if below else found
+
     def text(self, name: str) -> str:
         return (self.attributes[name].text or "") if name in self.attributes else ""
 

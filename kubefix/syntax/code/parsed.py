@@ -67,6 +67,7 @@ class ParsedCode(ABC):
         self.shift = len(before)
         self.mappings: dict[Span, Any] = {}
         self.strings: list[Quoted] = []
+        self.escaped: set[Span] = set()  # expressions with an apiVersion that JSON strings hold
         self.comments: list[Span] = []
         self.bindings: dict[str, list[Binding]] = {}
         self.uses: dict[str, list[int]] = {}  # where each name is read

@@ -32,6 +32,10 @@ class TerraformJson(TerraformCode):
                 pending += (entry.value for entry in reversed(node.entries))
             elif quoted := self.quoted(node):
                 self.strings.append(quoted)
+                values = (
+                    (start + 2, end - 1) for start, end, effect in quoted.interpolations if effect is Effect.VALUE
+                )
+                self.escaped.update(span for span in values if view.find("apiVersion", *span) >= 0)
         self.blocks = [block for entry in _fields(root) for block in _blocks(str(entry.key), (), entry)]
 
     def span(self, raw: Node) -> Span:

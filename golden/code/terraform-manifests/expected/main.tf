@@ -38,13 +38,26 @@ resource "kubernetes_manifest" "ingress" {
   }
 }
 
-resource "kubernetes_manifest" "report" {
+resource "kubernetes_manifest" "report_v1" {
   manifest = {
     "apiVersion" = local.cron_api
     "kind"       = "CronJob"
     "metadata"   = { "name" = "report" }
     "spec"       = { "schedule" = var.schedule }
   }
+}
+
+removed {
+  from = kubernetes_manifest.report
+
+  lifecycle {
+    destroy = false
+  }
+}
+
+import {
+  to = kubernetes_manifest.report_v1
+  id = "apiVersion=batch/v1,kind=CronJob,name=report"
 }
 
 resource "kubectl_manifest" "budget" {
