@@ -12,8 +12,9 @@ from kubefix.engine.routes import Route
 from kubefix.findings import Remark, Safety
 from kubefix.hosts.code import is_script
 from kubefix.hosts.code.patterns import ANY, SEGMENT, Files, from_glob, shown
+from kubefix.hosts.code.tables import table
 from kubefix.hosts.kustomize.layout import NAMES
-from kubefix.tree.nodes import Mapping, Node, entries_of
+from kubefix.tree.nodes import Mapping, Node, entries_of, text_at
 from kubefix.workspace.workspace import Workspace
 
 _PROJECTS = ("Pulumi.yaml", "Pulumi.yml", "cdk8s.yaml")
@@ -37,7 +38,7 @@ class Program(NamedTuple):
         if re.search(rf"\b{api_class(route.source)}\b", self.text):
             cause = f"{lead} and calls the old API, which would get the new object."
             return Remark("", Safety.MANUAL, cause, "Change the call, then run kubefix again.")
-        if self.tool == "Pulumi" and (caveat := pulumi_caveat(route)):
+        if self.tool == "Pulumi" and (caveat := pulumi_caveat(route) or pulumi_replacement(old, new)):
             return Remark("", Safety.UNSAFE, f"{lead}. {caveat.message}", caveat.next_step)
         return reliance(self.path, self.text, old, new, route)
 
@@ -61,9 +62,19 @@ def pulumi_caveat(route: Route) -> Remark | None:
     )
 
 
+def pulumi_replacement(old: Mapping, new: Mapping) -> Remark | None:
+    """Pulumi compares with the fields that it was given, so a default that is written out counts as a change."""
+    changed = [".".join(path) + "." for path in set(field_paths(old)) ^ set(field_paths(new))]
+    for field in table("pulumi-replacements").get(text_at(new, "kind") or "", {}).get("fields", "").split():
+        if any(path.startswith(f"{field}.") for path in changed):
+            step = "If `pulumi preview` says so, run `pulumi state delete` with its URN, and import it."
+            return Remark("", Safety.UNSAFE, f"The fix writes {field}, for which Pulumi may replace the object.", step)
+    return None
+
+
 def reliance(who: str, text: str, old: Mapping, new: Mapping, route: Route) -> Remark | None:
     """The code may pick the object by its apiVersion, or read or set a field that moves."""
-    gone = sorted({path[-1] for path in set(_fields(old)) - set(_fields(new))})
+    gone = sorted({path[-1] for path in set(field_paths(old)) - set(field_paths(new))})
     # As the apiVersion of an object of the code's own, it says nothing about this one.
     others = re.sub(r"""api_?[vV]ersion["']?\s*[:=](?!=).*""", "", text)
     used = [route.source] if re.search(rf"{re.escape(route.source)}\b", others) else []
@@ -74,10 +85,10 @@ def reliance(who: str, text: str, old: Mapping, new: Mapping, route: Route) -> R
     return Remark("", Safety.UNSAFE, cause, "Change that code with it.")
 
 
-def _fields(node: Node, above: tuple[str, ...] = ()) -> Iterator[tuple[str, ...]]:
+def field_paths(node: Node, above: tuple[str, ...] = ()) -> Iterator[tuple[str, ...]]:
     for entry in entries_of(node):
         path = (*above, entry.key) if isinstance(entry.key, str) else above
-        yield from (path, *_fields(entry.value, path))
+        yield from (path, *field_paths(entry.value, path))
 
 
 def script_loads(workspace: Workspace, files: Files) -> Iterator[tuple[Path, Program]]:

@@ -1,4 +1,4 @@
-"""Typed classes for outdated APIs: Pulumi's, cdk8s's, cdktf's and the JavaScript client's. They are only reported."""
+"""Typed classes for outdated APIs: Pulumi's, cdk8s's, cdktf's and the JavaScript client's."""
 
 from __future__ import annotations
 
@@ -16,6 +16,7 @@ from kubefix.hosts.code.tables import table
 from kubefix.syntax.braces import Span
 from kubefix.syntax.code.parsed import ParsedCode
 
+PULUMI, CDK8S = "Pulumi", "cdk8s"
 _VERSION = r"v\d+(?:alpha|beta)\d+"
 _PULUMI = re.compile(rf"\b([a-z]+)\.({_VERSION})\.([A-Z]\w*?)(Patch|List)?(?=\s*(?:\(|\.get\())")
 _PULUMI_MODULE = re.compile(rf"pulumi[/_]kubernetes[/.]([a-z]+)[/.]({_VERSION})\b")
@@ -29,7 +30,8 @@ class TypedClass(NamedTuple):
     span: Span
     name: str
     api: Api
-    pattern: str  # its successor's name, with the fields of `_successor`
+    pattern: str  # its successor's name, with the fields of `successor`
+    library: str = ""  # if kubefix converts its classes
 
 
 def label_of(api_version: str) -> str:
@@ -51,21 +53,24 @@ def _labels(api_version: str) -> tuple[str, str]:
 
 def typed_classes(engine: Engine, code: ParsedCode) -> list[TypedClass]:
     found = (each for each in _candidates(engine, code.text) if not code.is_comment(each.span[0]))
+    found = (each for each in found if not (each.library and code.is_string(each.span[0])))
     return [each for each in found if not code.text.endswith("class ", 0, each.span[0])]
 
 
 def _candidates(engine: Engine, text: str) -> Iterator[TypedClass]:
     for match in _PULUMI.finditer(text):
         for api in built_in(engine, match[2], match[1], match[3]):
-            yield TypedClass(match.span(), match[0], api, "{label}.{version}.{kind}" + (match[4] or ""))
+            yield TypedClass(match.span(), match[0], api, "{label}.{version}.{kind}" + (match[4] or ""), PULUMI)
     for match in _PULUMI_MODULE.finditer(text):
         for api in built_in(engine, match[2], match[1]):
             for use in re.finditer(rf"\b{api.kind}(?=\s*\()", text):
                 if not re.search(r"\.v\d\w*\.$", text[max(0, use.start() - 20) : use.start()]):
-                    yield TypedClass(use.span(), f"{match[1]}.{match[2]}.{api.kind}", api, "{label}.{version}.{kind}")
+                    yield TypedClass(
+                        use.span(), f"{match[1]}.{match[2]}.{api.kind}", api, "{label}.{version}.{kind}", PULUMI
+                    )
     for match in _CDK8S.finditer(text):
         for api in built_in(engine, match[3], kind=match[1])[:1]:
-            yield TypedClass(match.span(), match[0], api, "Kube{kind}" + (match[2] or "") + "{suffix}")
+            yield TypedClass(match.span(), match[0], api, "Kube{kind}" + (match[2] or "") + "{suffix}", CDK8S)
     for match in _CDKTF.finditer(text):
         row = table("terraform-resources").get("kubernetes_" + match[1].replace("-", "_"))
         if row and not row["only_with"] and (known := engine.catalog.api(row["api"], row["kind"])):
@@ -93,7 +98,7 @@ def class_remark(typed: TypedClass, engine: Engine) -> Remark | None:
         return remark
     fields = f" Its fields differ: see `kubefix rules show {route.rule.id}`." if route.rule.steps else ""
     state = " Check in the preview or the plan that the object is not deleted and created again."
-    return replace(remark, next_step=f"Use {_successor(typed, route)}.{fields}{state * ('Api' not in typed.pattern)}")
+    return replace(remark, next_step=f"Use {successor(typed, route)}.{fields}{state * ('Api' not in typed.pattern)}")
 
 
 def api_class(api_version: str) -> str:
@@ -102,7 +107,7 @@ def api_class(api_version: str) -> str:
     return group.title().replace(".", "") + version_of(api_version).capitalize() + "Api"
 
 
-def _successor(typed: TypedClass, route: Route) -> str:
+def successor(typed: TypedClass, route: Route) -> str:
     version = version_of(route.destination)
     if typed.pattern.endswith("Api"):
         return api_class(route.destination)

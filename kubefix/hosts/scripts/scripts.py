@@ -18,12 +18,13 @@ from kubefix.plan.model import Proposal, unreadable_remark
 from kubefix.plan.search.bindings import is_binding
 from kubefix.syntax.code.parsed import ParsedCode
 from kubefix.syntax.document import ParseError
-from kubefix.workspace.source import Source
-from kubefix.workspace.workspace import Workspace
+from kubefix.workspace.source import Change, Source
+from kubefix.workspace.workspace import Workspace, absolute
 
 _OLD_VERSION = re.compile(r"[vV]\d+(?:[aA]lpha|[bB]eta)\d")
 _OLD_MODEL = re.compile(r"V\d+(?:alpha|beta)\d+[A-Z]")
 _COMPILED_FROM = {".js": ".ts", ".mjs": ".mts", ".cjs": ".cts", ".jsx": ".tsx"}
+_CDK8S_BINDINGS = ("k8s.ts", "k8s.d.ts", "k8s.js", "k8s/__init__.py")
 _PULUMI_OBJECT = re.compile(r"\b(?:CustomResource|ConfigGroup)\s*$")
 
 
@@ -37,8 +38,10 @@ def plan_script(imports: Imports, engine: Engine, workspace: Workspace, files: t
     except ParseError as error:
         is_reported = is_suspect(engine, source.text) or _has_classes(source)
         return Proposal([source.finding(unreadable_remark(str(error), error.position))] if is_reported else [])
-    proposal, suffix = _plan(engine, source, code, imports), _COMPILED_FROM.get(source.path.suffix)
-    if suffix and workspace.is_file(origin := source.path.with_suffix(suffix)):
+    proposal = _with_classes(engine, workspace, source, code, imports)
+    if (suffix := _COMPILED_FROM.get(source.path.suffix)) and workspace.is_file(
+        origin := source.path.with_suffix(suffix)
+    ):
         proposal.generated[source.path] = f"Fix {origin.as_posix()}, then generate it again."
     return proposal
 
@@ -64,7 +67,37 @@ def _language(source: Source) -> type[ParsedCode]:
     return TypeScript
 
 
-def _plan(engine: Engine, source: Source, code: ParsedCode, imports: Imports) -> Proposal:
+def _with_classes(engine: Engine, workspace: Workspace, source: Source, code: ParsedCode, imports: Imports) -> Proposal:
+    if not (typed := [each for each in classes.typed_classes(engine, code) if each.library]):
+        return _plan(engine, source, code, imports, set())
+    from kubefix.hosts.scripts.constructs.migration import migrate_classes
+
+    structs = code
+    if _is_python(source):
+        from kubefix.syntax.code.python_structs import PythonStructs
+
+        structs = PythonStructs(code.text)
+
+    def has_binding(name: str) -> bool:
+        paths = (folder / "imports" / each for folder in absolute(source.path).parents for each in _CDK8S_BINDINGS)
+        path = next((path for path in paths if workspace.is_file(path)), None)
+        return path is not None and re.search(rf"\bclass {name}\b", workspace.text(path)) is not None
+
+    calls, text = migrate_classes(engine, structs, typed, _is_python(source), has_binding)
+    proposal = _plan(engine, source, code, imports, {start for call in calls for start in call.parts})
+    if changes := source.change(text):
+        if proposal.changes:  # the other objects of the file are edited on top of it
+            edited = Source(source.path, changes[0].after or b"")
+            changes += _with_classes(engine, workspace, edited, type(code)(text), imports).changes
+        proposal.changes = [Change(source.path, source.data, changes[-1].after)]
+    proposal.findings += (source.finding(remark) for call in calls for remark in call.remarks)
+    return proposal
+
+
+def _plan(engine: Engine, source: Source, code: ParsedCode, imports: Imports, typed_parts: set[int]) -> Proposal:
+    def find(parsed: ParsedCode) -> list[InlineManifest]:
+        return [each for each in _untyped(engine, parsed) if each.span[0] not in typed_parts]
+
     def is_used_elsewhere(name: str) -> bool:
         """Python exports every name of a module."""
         imported = re.compile(
@@ -72,17 +105,15 @@ def _plan(engine: Engine, source: Source, code: ParsedCode, imports: Imports) ->
         )
         return _is_python(source) and any(imported.search(text) for _, text in imports.linked(source))
 
-    typed = classes.typed_classes(engine, code)
+    typed = [each for each in classes.typed_classes(engine, code) if not each.library]
     if _is_python(source) and _OLD_MODEL.search(source.text):
         from kubefix.hosts.scripts.client.migration import migrate_client, with_bodies
 
-        rewrite = partial(
-            rewrite_code, engine, code, lambda c: with_bodies(engine, c, _untyped(engine, c)), is_used_elsewhere
-        )
+        rewrite = partial(rewrite_code, engine, code, lambda c: with_bodies(engine, c, find(c)), is_used_elsewhere)
         proposal = migrate_client(engine, source, rewrite, imports)
     else:
         typed += classes.client_classes(engine, code)
-        rewrite = partial(rewrite_code, engine, code, partial(_untyped, engine), is_used_elsewhere)
+        rewrite = partial(rewrite_code, engine, code, find, is_used_elsewhere)
         file = rewrite({})
         file = rewrite(blockers) if (blockers := old_calls(engine, file, source, imports, set())) else file
         proposal = Proposal(file.findings(source), source.change(file.text))

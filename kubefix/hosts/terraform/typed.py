@@ -70,6 +70,12 @@ def _remark(
         return with_cause(remark, f"kubefix cannot convert it: {move}.", next_step=step.strip())
     cause = f"It becomes {row['successor']}, which Terraform takes for another resource."
     steps = state.after_blocks(steps) if move.imports else steps
+    if any(
+        not text.startswith("{")
+        for selector in block.bodies("spec", "selector")
+        for text in _labels(configuration, item, selector)
+    ):
+        steps += " Check that match_labels is never empty, which would now select every pod."
     remark = with_cause(remark, cause, Safety.UNSAFE, f"{state.PROVIDER} {steps}".strip())
     return replace(remark, fixed=engine.accepts(remark))
 
@@ -99,9 +105,13 @@ def _check_meaning(configuration: Configuration, item: Item, kind: str) -> None:
 
 
 def _is_empty(configuration: Configuration, item: Item, selector: HclBlock) -> bool:
-    start = whole(Item(item.file, selector), configuration.instances_of(item.file.folder)[0])
-    labels = [Resolver(configuration).source(each).text for each in start.attribute("match_labels")]
+    labels = _labels(configuration, item, selector)
     return not selector.blocks and all(re.fullmatch(r"\{\s*\}|null", text) for text in labels)
+
+
+def _labels(configuration: Configuration, item: Item, selector: HclBlock) -> list[str]:
+    start = whole(Item(item.file, selector), configuration.instances_of(item.file.folder)[0])
+    return [Resolver(configuration).source(each).text for each in start.attribute("match_labels")]
 
 
 def _import_id(

@@ -162,7 +162,7 @@ def _excusable(engine: Engine, outline: Sections, use: Use, found: dict[Section 
     yield from (replace(each, position=places[0]) for each in directives.remarks)
     engine, context = directives.applied_to(engine)
     remark = _remark(engine, use)
-    if remark and context.ignored.isdisjoint((IN_TEXT, remark.rule)):
+    if remark and context.ignored.isdisjoint((IN_TEXT, remark.rule, *_CLASS_RULES * use.is_client)):
         yield replace(remark, rule=IN_TEXT)
 
 

@@ -165,6 +165,22 @@ class ParsedCode(ABC):
         """The parser's node for the value that a statement gives to this field, where the language can tell."""
         return None
 
+    def expression(self) -> Any:
+        """The parser's node for a text that is one expression."""
+        return self.expression_at((0, len(self.text)))
+
+    def expression_at(self, span: Span) -> Any:
+        """The parser's node, where the language can tell."""
+        return None
+
+    def arguments(self, callee_end: int) -> list[Any] | None:
+        """The positional ones of the call whose function's name ends here."""
+        return None
+
+    def made_by(self, raw: Any) -> tuple[Any, bool] | None:
+        """The expression that gives this one's value, as in `apply`, or (with True) each of its items, as in `map`."""
+        return None
+
     def bindings_of(self, span: Span) -> list[Binding]:
         """The names that are given the expression here."""
         return [binding for at, binding in self._valued if at == span]

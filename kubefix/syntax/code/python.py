@@ -86,7 +86,7 @@ class Python(ParsedCode):
         start = self.text.index("(", self._outer(raw.func)[1]) + 1
         if last_name(raw) == "dict":
             return DICT, start
-        commas = [argument.comma for argument in raw.args if _is_positional(argument)]
+        commas = [argument.comma for argument in raw.args if is_positional(argument)]
         is_camel = any(argument.keyword and not argument.keyword.value.islower() for argument in raw.args)
         notation = CAMEL_KEYWORDS if is_camel else KEYWORDS
         return notation, self.span(commas[-1])[1] if commas and isinstance(commas[-1], cst.Comma) else start
@@ -140,9 +140,9 @@ class Python(ParsedCode):
         name, keywords = last_name(raw), {argument.keyword.value for argument in raw.args if argument.keyword}
         if isinstance(raw.func, cst.Name) and name == "dict":
             return (self._argument(argument, is_snake=False) for argument in raw.args)
-        is_model = MODEL_CLASS.fullmatch(name) and not any(map(_is_positional, raw.args))
+        is_model = MODEL_CLASS.fullmatch(name) and not any(map(is_positional, raw.args))
         if is_model or ("kind" in keywords and keywords & {"api_version", "apiVersion"}):
-            return (self._argument(argument, is_snake=True) for argument in raw.args if not _is_positional(argument))
+            return (self._argument(argument, is_snake=True) for argument in raw.args if not is_positional(argument))
         return None
 
     def _element(self, raw: cst.BaseDictElement) -> Member:
@@ -183,7 +183,7 @@ class Python(ParsedCode):
         return [Interpolation(*self.span(part)) for part in parts if isinstance(part, cst.FormattedStringExpression)]
 
 
-def _is_positional(argument: cst.Arg) -> bool:
+def is_positional(argument: cst.Arg) -> bool:
     return argument.keyword is None and argument.star != "**"
 
 

@@ -11,7 +11,7 @@ from tree_sitter import Node as Raw
 from kubefix.syntax.braces import Look, Span
 from kubefix.syntax.code.parsed import Binding, Member
 from kubefix.syntax.code.strings import Escaping, Interpolation, Quoted, backslashed
-from kubefix.syntax.code.treesitter import TreeSitterCode, parts
+from kubefix.syntax.code.treesitter import TreeSitterCode, descendants, parts
 from kubefix.syntax.code.writer import CodeWriter
 from kubefix.tree.nodes import Node, text_at
 
@@ -75,6 +75,27 @@ class TypeScript(TreeSitterCode):
             if around.parent is None or around.type in _BLOCKS or _FUNCTION.fullmatch(around.type):
                 yield self.span(around)
             around = around.parent
+
+    def expression(self) -> Raw:
+        return parts(parts(self.tree)[0])[0]
+
+    def expression_at(self, span: Span) -> Raw | None:
+        return self.tree.named_descendant_for_byte_range(span[0] + self.shift, span[1] + self.shift)
+
+    def arguments(self, callee_end: int) -> list[Raw] | None:
+        bracket = self.text.find("(", callee_end)
+        found = self.expression_at((bracket, bracket + 1))
+        return parts(found) if found and found.type == "arguments" else None
+
+    def made_by(self, raw: Raw) -> tuple[Raw, bool] | None:
+        callee = raw.child_by_field_name("function") if raw.type == "call_expression" else None
+        method = self.source(callee).rpartition(".")[2] if callee else ""
+        given = self.arguments(self.span(callee)[1]) if callee and method in ("map", "apply") else None
+        body = given[0].child_by_field_name("body") if given and _FUNCTION.fullmatch(given[0].type) else None
+        if body and body.type == "statement_block":
+            results = [parts(node) for node in descendants(body) if node.type == "return_statement"]
+            body = results[0][0] if len(results) == 1 and results[0] else None
+        return (body, method == "map") if body else None
 
     def unwrapped(self, raw: Raw) -> Raw:
         while raw.type in _WRAPPERS or raw.type == "type_assertion":

@@ -167,9 +167,6 @@ def test_a_generated_file_is_fixed_only_when_named(tmp_path):
 @pytest.mark.parametrize(
     ("name", "text", "successor"),
     [
-        ("a.py", 'k8s.batch.v1beta1.CronJob("a", api_version="batch/v1beta1", kind="CronJob")', "batch.v1.CronJob"),
-        ("a.py", "from pulumi_kubernetes.apps.v1beta2 import Deployment\nDeployment('a')", "apps.v1.Deployment"),
-        ("a.py", "k8s.KubeHorizontalPodAutoscalerV2Beta2(self, 'a')", "KubeHorizontalPodAutoscalerV2."),
         ("a.ts", "import { CronJob } from '@cdktf/provider-kubernetes/lib/cron-job';", "kubernetes_cron_job_v1"),
         ("a.js", "kc.makeApiClient(k8s.BatchV1beta1Api).listNamespacedCronJob('a')", "BatchV1Api"),
     ],

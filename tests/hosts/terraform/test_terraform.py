@@ -159,3 +159,11 @@ def test_a_configuration_leads_to_no_file_outside_its_repository(tmp_path, repos
     findings = kubefix("check", "--format=json", cwd=tmp_path / "inner").findings
 
     assert ("kind=Role" in words(findings)) is is_read
+
+
+@pytest.mark.parametrize(
+    "values", [f"yamlencode({{ extraObjects = [{ROLE}] }})", f"<<EOT\nextra:\n- {ROLE.replace(' =', ':')}\nEOT\n"]
+)
+def test_an_object_in_the_values_of_a_release(tmp_path, values):
+    text = resource("helm_release", f"values = [{values}]")
+    assert rewrite(tmp_path, {"a.tf": text}, "--unsafe")[0]["a.tf"] == text.replace("v1beta1", "v1")

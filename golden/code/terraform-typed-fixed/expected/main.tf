@@ -182,7 +182,8 @@ resource "kubernetes_csi_driver_v1" "disk" {
     name = "disk.example.com"
   }
   spec {
-    attach_required = true
+    attach_required        = true
+    volume_lifecycle_modes = ["Persistent"]
   }
 }
 

@@ -116,7 +116,8 @@ resource "kubernetes_csi_driver" "disk" {
     name = "disk.example.com"
   }
   spec {
-    attach_required = true
+    attach_required        = true
+    volume_lifecycle_modes = ["Persistent"]
   }
 }
 

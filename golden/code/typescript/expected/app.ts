@@ -35,7 +35,7 @@ export function chart(scope: Construct, serviceName: string, labels: Labels, ext
   // kubefix: ignore
   cluster.addManifest('legacy', { apiVersion: 'policy/v1beta1', kind: 'PodDisruptionBudget', metadata: {} });
 
-  new k8s.extensions.v1beta1.Ingress('typed', { apiVersion: 'extensions/v1beta1', kind: 'Ingress', metadata: {} });
+  new k8s.networking.v1.Ingress('typed', { apiVersion: 'networking.k8s.io/v1', kind: 'Ingress', metadata: {} });
   new KubeIngressV1Beta1(scope, 'typed', {});
 
   return `
