@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -102,12 +103,21 @@ def script_loads(workspace: Workspace, files: Files) -> Iterator[tuple[Path, Pro
             names = [*_PATH.findall(text), *(f"{folder}/{name}" for folder in _FOLDER.findall(text) for name in NAMES)]
             candidates = [_ending_in(files, name) for name in dict.fromkeys(names)]
         else:
-            candidates = [files.named(name) for name in dict.fromkeys(_FILE_NAME.findall(text))]
+            namesakes = map(files.named, dict.fromkeys(_FILE_NAME.findall(text)))
+            candidates = [[each for each in named if _may_lead_to(path, text, each)] for named in namesakes]
         for named in filter(None, candidates):
             program = Program(shown(path), text, tool)
             # The path is often computed, so the nearest files of that name count.
             near = ([each for each in named if each.is_relative_to(folder)] for folder in path.parents)
             yield from ((each, program) for each in next(filter(None, near), named))
+
+
+def _may_lead_to(script: Path, text: str, file: Path) -> bool:
+    """A file beside, above or below a script needs only its name. For one further off, the script names the way."""
+    if file.is_relative_to(script.parent):
+        return True
+    way = file.parent.relative_to(os.path.commonpath([script, file])).parts
+    return all(re.search(rf"""["'`/]{re.escape(folder)}["'`/]""", text) for folder in way)
 
 
 def _ending_in(files: Files, name: str) -> list[Path]:

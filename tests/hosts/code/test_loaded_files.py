@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from tests.bulk.repos import OLD
 from tests.hosts.code.support import rewrite, stays, summary, words
 from tests.support.run import kubefix, write_tree
 
@@ -213,3 +214,15 @@ def test_an_object_that_reaches_a_module_through_a_local_is_unsafe(tmp_path):
     role = 'a = { apiVersion = "rbac.authorization.k8s.io/v1beta1", kind = "Role", metadata = { name = "a" } }'
     text = block("locals", role) + block("module m", 'source = "x/y/z"', "manifest = local.a")
     assert summary(stays(tmp_path, "a.tf", text)) == ["unsafe rbac-v1"]
+
+
+@pytest.mark.parametrize(
+    ("path", "is_loaded"),
+    [('"../k8s/web/a.yaml"', True), ('ROOT / "k8s" / "web" / "a.yaml"', True), ('tmp_path / "a.yaml"', False)],
+)
+def test_a_script_far_off_must_name_the_way_to_the_file(tmp_path, path, is_loaded):
+    script = f'data = yaml.safe_load(open({path}))\nassert data["apiVersion"] == "rbac.authorization.k8s.io/v1beta1"\n'
+
+    _, findings = rewrite(tmp_path, {"tools/load.py": script, "k8s/web/a.yaml": OLD}, "k8s")
+
+    assert [finding["class"] for finding in findings] == ["unsafe" if is_loaded else "safe"]
