@@ -95,6 +95,7 @@ APPLIED_API = "api-applied"
 STORED_VERSION = "crd-stored-version"
 REQUESTED_API = "api-requested"
 INGRESS_NGINX = "ingress-nginx"
+POD_SECURITY = "pod-security"
 OWN_RULES = {
     UNREADABLE: "A file that looks like a manifest cannot be read or parsed.",
     EXCUSED: "A `# kubefix:` comment excuses a document.",
@@ -115,4 +116,5 @@ OWN_RULES = {
     STORED_VERSION: "A CRD's status.storedVersions lists a version that an upgrade drops.",
     REQUESTED_API: "Clients still call a deprecated API.",
     INGRESS_NGINX: "An Ingress is for ingress-nginx, which is retired. With --select, it gets HTTPRoutes.",
+    POD_SECURITY: "A Namespace enforces no Pod Security level. With --select, it gets the labels.",
 }

@@ -8,6 +8,7 @@ from kubefix.hosts import (
     kustomize,
     manifests,
     markdown,
+    pod_security,
     scripts,
     shell,
     terraform,
@@ -31,5 +32,6 @@ HOSTS = (
 FOLLOW_UPS: tuple[Host, ...] = (
     helm.RELEASE_VALUES,
     ingress_nginx.HOST,
+    pod_security.HOST,
     helm.BUMP,  # last, as it follows every change
 )
