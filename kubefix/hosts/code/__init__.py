@@ -12,3 +12,7 @@ def is_terraform(path: Path) -> bool:
 
 def is_script(path: Path) -> bool:
     return path.name.lower().endswith(_SCRIPTS)
+
+
+def is_jsonnet(path: Path) -> bool:
+    return path.name.lower().endswith((".jsonnet", ".libsonnet"))

@@ -6,31 +6,27 @@ from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
-from kubefix.engine.engine import Engine
-from kubefix.hosts.jsonnet.project import SUFFIXES, Project
+from kubefix.hosts.code import is_jsonnet
 from kubefix.plan.guards import says_generated
-from kubefix.plan.model import Host, Proposal, Unit
+from kubefix.plan.model import Host, Unit
 from kubefix.workspace.workspace import Workspace
 
-_TOOL = re.compile(r"(?im)^#.*(?:sonnet|tanka|kubecfg|\btk export)")
+_TOOL = r"(?im)^#.*(?:sonnet|tanka|kubecfg|\btk export)"
 _HEAD = 2000
 
 
 def _claim(workspace: Workspace, files: list[Path]) -> Iterator[Unit]:
     """Without the grammar, the files are only searched."""
-    own = [path for path in files if path.name.endswith(SUFFIXES)]
+    own = [path for path in files if is_jsonnet(path)]
     if own and find_spec("tree_sitter_jsonnet"):
+        from kubefix.hosts.jsonnet.files import plan_jsonnet
+        from kubefix.hosts.jsonnet.project import Project
+
         stems = {path.stem for path in own}
         heads = ((path, workspace.text(path)[:_HEAD]) for path in files if path.suffix in (".yaml", ".yml"))
-        outputs = [p for p, head in heads if says_generated(p, head) and (p.stem in stems or _TOOL.search(head))]
-        propose = partial(_propose, Project(workspace))
+        outputs = [p for p, head in heads if says_generated(p, head) and (p.stem in stems or re.search(_TOOL, head))]
+        propose = partial(plan_jsonnet, Project(workspace))
         yield from [Unit((*own, *outputs), propose)] if outputs else (Unit((path,), propose) for path in own)
-
-
-def _propose(project: Project, engine: Engine, workspace: Workspace, files: tuple[Path, ...]) -> Proposal:
-    from kubefix.hosts.jsonnet.files import plan_jsonnet
-
-    return plan_jsonnet(engine, workspace, files, project)
 
 
 HOST = Host("jsonnet", _claim)

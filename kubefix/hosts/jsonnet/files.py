@@ -6,7 +6,8 @@ from pathlib import Path
 
 from kubefix.engine.engine import Engine
 from kubefix.findings import Finding
-from kubefix.hosts.jsonnet.project import SUFFIXES, Project
+from kubefix.hosts.code import is_jsonnet
+from kubefix.hosts.jsonnet.project import Project
 from kubefix.hosts.manifests.files import plan_manifest
 from kubefix.plan.model import Proposal, unreadable
 from kubefix.plan.search.forms import index_of, knowledge
@@ -15,16 +16,16 @@ from kubefix.workspace.source import Source, Unreadable
 from kubefix.workspace.workspace import Workspace
 
 
-def plan_jsonnet(engine: Engine, workspace: Workspace, files: tuple[Path, ...], project: Project) -> Proposal:
+def plan_jsonnet(project: Project, engine: Engine, workspace: Workspace, files: tuple[Path, ...]) -> Proposal:
     proposal = Proposal()
     in_code: list[Finding] = []
-    for path in sorted(files, key=lambda path: not path.name.endswith(SUFFIXES)):
+    for path in sorted(files, key=lambda path: not is_jsonnet(path)):
         try:
             source = workspace.read(path)
         except Unreadable as error:
             proposal.add(unreadable(path, str(error)))
             continue
-        if path.name.endswith(SUFFIXES):
+        if is_jsonnet(path):
             proposal.add(own := _plan_code(engine, source, project))
             in_code += own.findings
         else:

@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 
 from kubefix.catalog.apis import Release, parse_release
+from kubefix.hosts.code import is_jsonnet
 from kubefix.workspace.workspace import Workspace, absolute
 
-SUFFIXES = (".jsonnet", ".libsonnet")
 _IMPORT = re.compile(r"""\bimport\s*["'](?:[^"'\n]*/)?([^"'/\n]+)["']""")
 _LIBRARY = re.compile(r"""k8s-(?:libsonnet|alpha)(?:/|(?:\.git)?"\s*,\s*"subdir"\s*:\s*")(1\.\d+)""")
 _KSONNET = re.compile(r"ksonnet\.beta\.\d|ksonnet-lib")
@@ -23,7 +23,7 @@ class Project:
         root = self._workspace.project_of(absolute(path).parent)
         if root not in self._importers:
             self._importers[root] = {}
-            for file in (each for each in self._workspace.walk(root) if each.name.endswith(SUFFIXES)):
+            for file in (each for each in self._workspace.walk(root) if is_jsonnet(each)):
                 for name in _IMPORT.findall(text := self._workspace.text(file)):
                     self._importers[root].setdefault(name, {})[file] = text
         found: dict[Path, str] = {}

@@ -9,13 +9,13 @@ from kubefix.plan.model import Host, Proposal, Unit
 from kubefix.workspace.workspace import Workspace
 
 _NAME = re.compile(r"\.(?:(?:ba|z|k)?sh|bats)(?:\.(?:j2|tpl|tmpl|tftpl|template|in))?\Z", re.IGNORECASE)
-_SHEBANG = re.compile(r"#!.*\b(?:ba|da|a|z|k)?sh\b")
+_SHEBANG = r"#!.*\b(?:ba|da|a|z|k)?sh\b"
 
 
 def _claim(workspace: Workspace, files: list[Path]) -> Iterator[Unit]:
     for path in files:
         name = path.name
-        if _NAME.search(name) or ("." not in name and _SHEBANG.match(workspace.text(path))):
+        if _NAME.search(name) or ("." not in name and re.match(_SHEBANG, workspace.text(path))):
             yield Unit((path,), _propose)
 
 

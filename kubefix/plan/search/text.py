@@ -35,6 +35,8 @@ def search(
     """
     if not engine.router.is_on(IN_TEXT) or any(finding.rule == UNREADABLE for finding in known):
         return []
+    if known and after is None and _is_all_reported(engine, source, known):
+        return []
     outline, left = _uses(engine, source.path.name, source.text if after is None else after)
     if outline is None or is_binding(source) or re.search(knowledge()["bindings"], source.text[:_HEAD]):
         return []
@@ -54,10 +56,17 @@ def search(
     return [source.finding(each) for each in dict.fromkeys(remarks) if not (is_listed and each.rule == EXCUSED)]
 
 
+def _is_all_reported(engine: Engine, source: Source, known: Sequence[Finding]) -> bool:
+    """The usual case for a manifest that is left, which spares reading its structure."""
+    lines = {finding.line for finding in known if finding.is_left and finding.column == 1}
+    starts = (each.start for each in index_of(engine.book).mentions(source.text))
+    return all(source.line_of(at) in lines and source.text.endswith("apiVersion: ", 0, at) for at in starts)
+
+
 def _uses(engine: Engine, name: str, text: str) -> tuple[Sections | None, list[Use]]:
     mentions = index_of(engine.book).mentions(text)
     mentions = [each for each in mentions if any(engine.router.route(a.api_version, a.kind) for a in each.apis)]
-    if not mentions or "\0" in text:
+    if not mentions:
         return None, []
     outline = Sections(text, name)
     found = [use for use in find_uses(outline, mentions) if _remark(engine, use)]
