@@ -14,7 +14,7 @@ from kubefix.findings import Remark, Safety
 from kubefix.hosts.code import is_script
 from kubefix.hosts.code.patterns import ANY, SEGMENT, Files, from_glob, shown
 from kubefix.hosts.code.tables import table
-from kubefix.hosts.kustomize.layout import NAMES
+from kubefix.hosts.kustomize.lookup import NAMES
 from kubefix.tree.nodes import Mapping, Node, entries_of, text_at
 from kubefix.workspace.workspace import Workspace
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from kubefix.hosts.code import is_script, is_terraform
 from kubefix.hosts.code.patterns import Files
-from kubefix.hosts.kustomize.layout import NAMES, RESOURCES, resolve
-from kubefix.hosts.kustomize.lookup import strings
+from kubefix.hosts.kustomize.layout import RESOURCES, resolve
+from kubefix.hosts.kustomize.lookup import NAMES, strings
 from kubefix.plan.consumers import Consumer
 from kubefix.syntax.document import ParseError
 from kubefix.syntax.yaml.document import read_yaml

@@ -16,8 +16,7 @@ from kubefix.hosts.ingress_nginx.annotations import row_of, table
 from kubefix.hosts.ingress_nginx.model import GATEWAY_API, Deployed, Ingress, NoRoute, at, strings
 from kubefix.hosts.kustomize.builds import Build
 from kubefix.hosts.kustomize.built import built_resources
-from kubefix.hosts.kustomize.layout import NAMES
-from kubefix.hosts.kustomize.lookup import objects_in, values_under
+from kubefix.hosts.kustomize.lookup import NAMES, objects_in, values_under
 from kubefix.hosts.manifests.reading import read_documents
 from kubefix.plan.directives import read_directives
 from kubefix.syntax.document import ParseError

@@ -12,7 +12,7 @@ from kubefix.engine.objects import api_of
 from kubefix.engine.scope import Role
 from kubefix.hosts.kustomize.builds import Build, Builds
 from kubefix.hosts.kustomize.groups import CONVERSION, PatchGroup, migrated_data
-from kubefix.hosts.kustomize.lookup import behaviour, values_under
+from kubefix.hosts.kustomize.lookup import behaviour, shown, values_under
 from kubefix.hosts.kustomize.model import PatchType
 from kubefix.hosts.kustomize.patches import PatchFails
 from kubefix.hosts.kustomize.simulate import Simulation
@@ -57,7 +57,7 @@ def obstacles(engine: Engine, builds: Builds, group: PatchGroup) -> Iterator[str
 
 
 def unread(build: Build) -> list[str]:
-    return [f"{path.parent.name}/{path.name} may patch it, and cannot be read." for path in build.kustomization.unread]
+    return [f"{shown(path)} may patch it, and cannot be read." for path in build.kustomization.unread]
 
 
 def difference(build: Build, got: Any, wanted: Any) -> list[str]:

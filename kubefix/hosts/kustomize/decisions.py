@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections import defaultdict
 from collections.abc import Container, Iterable
 from dataclasses import dataclass, field, replace
@@ -12,6 +11,7 @@ from kubefix.engine.engine import Engine, Migration
 from kubefix.findings import OVERLAYS, Remark, Safety
 from kubefix.hosts.kustomize.edits import Edits
 from kubefix.hosts.kustomize.groups import PatchGroup
+from kubefix.hosts.kustomize.lookup import shown
 from kubefix.hosts.kustomize.model import Origin, PatchRef
 from kubefix.plan.causes import cannot_edit, with_cause
 from kubefix.plan.documents import written
@@ -71,7 +71,7 @@ class Decisions:
         self.remarks[origin.outer or origin][remark] = None
 
     def not_given(self, origins: Iterable[Origin]) -> str:
-        paths = sorted({Path(os.path.relpath(each.path)).as_posix() for each in origins if each.path not in self.given})
+        paths = sorted({shown(each.path) for each in origins if each.path not in self.given})
         return f"These files must change too, and are not among the given paths: {', '.join(paths)}." if paths else ""
 
     def _objection(self, group: PatchGroup) -> Objection | None:

@@ -8,12 +8,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from fnmatch import fnmatchcase
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from kubefix.catalog.apis import group_of
 from kubefix.engine.objects import api_of
-from kubefix.hosts.kustomize.lookup import behaviour, mappings, nodes, objects_in, strings, values_under
+from kubefix.hosts.kustomize.lookup import NAMES, behaviour, mappings, nodes, objects_in, strings, values_under
+from kubefix.hosts.kustomize.scan import is_resource, scanned
 from kubefix.syntax.document import ParseError
 from kubefix.syntax.yaml.document import YamlDocument, document_spans
 from kubefix.tree.nodes import Mapping, Node, plain, text_at
@@ -31,7 +33,7 @@ class Overlay(NamedTuple):
     source: Node
     settings: Mapping
     place: tuple[Path, int] = (Path(), 0)  # of the settings
-    folders: tuple[Path, ...] = ()
+    folders: dict[Path, list[Path]] = {}  # noqa: RUF012 - each with its files, if it has no kustomization
     is_certain: bool = True  # that its source is this repository
 
 
@@ -66,19 +68,35 @@ class GitOps:
                     # It may be a patch for an object that names the path.
                     namesakes = self._named[api_of(node)[1], text_at(node, "metadata", "name")]
                     sources = [source for each in namesakes for source in nodes(each, *overlay.fields["sources"])]
-                if folders := tuple(sorted({each for s in sources for each in self._folders(path, overlay, s)})):
-                    place, is_certain = (path, start + overlay.settings.start), not any(map(self._is_foreign, sources))
+                if folders := dict(sorted(each for s in sources for each in self._built(path, overlay, s))):
+                    place, is_certain = (path, start + overlay.settings.start), False not in map(self._is_ours, sources)
                     yield overlay._replace(place=place, folders=folders, is_certain=is_certain)
 
-    def _folders(self, file: Path, overlay: Overlay, source: Node) -> Iterator[Path]:
-        """The path starts from the repository's root, or from a folder that stands for one."""
+    def _built(self, file: Path, overlay: Overlay, source: Node) -> Iterator[tuple[Path, list[Path]]]:
+        workspace, is_ours = self._workspace, self._is_ours(source)
+        for root, folder in self._folders(file, overlay, source):
+            # Every repository has a root, so that path is no sign that the source is this one.
+            is_in_doubt = folder == absolute(root) and not is_ours
+            if is_in_doubt and is_ours is False:
+                continue
+            if overlay.fields.get("chart") or any(workspace.is_file(folder / name) for name in NAMES):
+                yield folder, []
+            elif overlay.fields.get("scans"):
+                ignores = tuple(text_at(each, "spec", "ignore") or "" for each in self._repositories(source))
+                files = list(scanned(workspace, absolute(root), folder, ignores))
+                if not is_in_doubt or all(is_resource(workspace, path) for path in files):
+                    yield folder, [absolute(path) for path in files if is_resource(workspace, path)]
+
+    def _folders(self, file: Path, overlay: Overlay, source: Node) -> Iterator[tuple[Path, Path]]:
+        """Each after where its path starts: the repository's root, or a folder that stands for one."""
         written = next(strings(source, overlay.fields["path"]), "")
         if not written and (overlay.fields.get("chart") or not any(nodes(source, "sourceRef"))):
             return
         for pattern in _patterns(written, plain(overlay.node)):
             is_bound = "*" in pattern or self._workspace.git_root(self._top) == self._top
             roots = (each for each in reversed(file.parents) if not is_bound or each.is_relative_to(self._top))
-            yield from next(filter(None, (self._matching(root, pattern) for root in roots)), ())
+            found = ([(root, each) for each in self._matching(root, pattern)] for root in roots)
+            yield from next(filter(None, found), ())
 
     def _matching(self, root: Path, pattern: str) -> list[Path]:
         found = [root]
@@ -88,16 +106,29 @@ class GitOps:
         folders = map(absolute, filter(self._workspace.is_folder, found))
         return [each for each in folders if each.is_relative_to(self._top)]
 
-    def _is_foreign(self, source: Node) -> bool:
-        urls = [text_at(source, "repoURL")]
-        for reference in nodes(source, "sourceRef", "chart.spec.sourceRef"):
-            kind = text_at(reference, "kind") or "GitRepository"
-            if kind != "GitRepository":
-                return True
-            urls += (text_at(each, "spec", "url") for each in self._named[kind, text_at(reference, "name")])
-        names = {_repository(url) for url in urls if url and not _PARAMETER.search(url)}
-        remotes = re.findall(r"(?m)^\s*url\s*=\s*(\S+)", self._workspace.text(self._top / ".git" / "config"))
-        return bool(names and remotes and names.isdisjoint(map(_repository, remotes)))
+    def _repositories(self, source: Node) -> list[Mapping]:
+        names = strings(source, "sourceRef.name", "chart.spec.sourceRef.name")
+        return [each for name in names for each in self._named["GitRepository", name]]
+
+    def _urls(self, source: Node) -> list[str]:
+        urls = [text_at(source, "repoURL"), *(text_at(each, "spec", "url") for each in self._repositories(source))]
+        return [url for url in urls if url and not _PARAMETER.search(url)]
+
+    def _is_ours(self, source: Node) -> bool | None:
+        """Whether the source has the name of one of this repository's remotes. None if that is not known."""
+        if set(strings(source, "sourceRef.kind", "chart.spec.sourceRef.kind")) - {"GitRepository"}:
+            return False
+        names = set(map(_repository, self._urls(source)))
+        return not names.isdisjoint(self._remotes) if names and self._remotes else None
+
+    @cached_property
+    def _remotes(self) -> set[str]:
+        """In a submodule or a linked working tree, `.git` is a file that names the folder."""
+        text, folder = self._workspace.text, self._top / ".git"
+        if link := re.match(r"gitdir: (.*\S)", text(folder)):
+            folder = self._top / link[1]
+            folder /= text(folder / "commondir").strip()
+        return set(map(_repository, re.findall(r"(?m)^\s*url\s*=\s*(\S+)", text(folder / "config"))))
 
 
 def _repository(url: str) -> str:

@@ -16,7 +16,7 @@ from kubefix.hosts.kustomize.builds import Build, Builds
 from kubefix.hosts.kustomize.edits import Edits, NewPatches
 from kubefix.hosts.kustomize.follow import CannotFollow, new_body, new_target
 from kubefix.hosts.kustomize.gitops import overlays_of
-from kubefix.hosts.kustomize.lookup import nodes
+from kubefix.hosts.kustomize.lookup import nodes, shown
 from kubefix.hosts.kustomize.model import ListedResource, PatchRef, PatchType
 from kubefix.hosts.kustomize.patches import PatchFails
 from kubefix.hosts.kustomize.simulate import Simulation
@@ -56,7 +56,7 @@ class PatchGroup:
         try:
             (body, remarks), target = new_body(engine, ref, route, sample), new_target(engine, ref, route, sample)
         except CannotFollow as error:
-            self.obstacle = f"{ref.origin.path.name} refers to the {route.kind}, and cannot follow it: {error}."
+            self.obstacle = f"{shown(ref.origin.path)} refers to the {route.kind}, and cannot follow it: {error}."
             self.refs[ref] = [fix]
             return
         own_risks = [remark for remark in remarks if remark.safety is Safety.UNSAFE]

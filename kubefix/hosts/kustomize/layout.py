@@ -10,12 +10,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kubefix.hosts.kustomize.gitops import GitOps, Overlay
-from kubefix.hosts.kustomize.lookup import strings
+from kubefix.hosts.kustomize.lookup import NAMES, strings
 from kubefix.syntax.document import ParseError
 from kubefix.syntax.yaml.document import read_yaml
 from kubefix.workspace.workspace import Workspace, absolute
 
-NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 RESOURCES = ("resources[]", "bases[]", "components[]")
 ALTERATIONS = (
     *("patchesStrategicMerge[]", "patches[]", "patches[].path", "patchesJson6902[].path", "replacements[].path"),
@@ -83,14 +82,8 @@ class Kustomizations:
         return sorted(Tree(sorted(tree.files), tree.overlays) for tree in {id(each): each for each in given}.values())
 
     def _built_from(self, folder: Path, overlay: Overlay) -> Iterator[Path]:
-        """Without a kustomization, Flux takes every YAML file, down to the folders that have one."""
         own = resolve(self._workspace, folder, ".")
-        files = [own] if own else self._workspace.walk(folder)
-        bases = {path.parent for path in files if path.name in NAMES}
-        for path in files:
-            is_base = path.name in NAMES
-            if (is_base or path.suffix in (".yaml", ".yml")) and bases.isdisjoint(path.parents[is_base:]):
-                yield absolute(path)
+        yield from [own] if own else overlay.folders[folder]
         yield from self._local(folder, strings(overlay.settings, "components[]"))
 
     def _referenced(self, path: Path) -> Iterator[Path]:

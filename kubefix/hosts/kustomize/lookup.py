@@ -1,8 +1,10 @@
 """Looks values up: in a document, in plain data, and in rules/kustomize/behaviour.toml."""
 
+import os
 import tomllib
 from collections.abc import Iterator
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from kubefix.catalog.known import BUNDLED
@@ -10,10 +12,17 @@ from kubefix.engine.objects import is_object
 from kubefix.tree.nodes import Mapping, Node, Sequence, text_at
 from kubefix.tree.paths import parse_path, select
 
+NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
+
 
 @cache
 def behaviour() -> dict[str, Any]:
     return tomllib.loads((BUNDLED / "kustomize" / "behaviour.toml").read_text("utf-8"))
+
+
+def shown(path: Path) -> str:
+    """A path as the user finds it from the current folder."""
+    return Path(os.path.relpath(path)).as_posix()
 
 
 def nodes(root: Node, *paths: str) -> Iterator[Node]:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from kubefix.catalog.apis import group_of, version_of
 from kubefix.engine.engine import Context, Engine, Migration
+from kubefix.hosts.kustomize.lookup import shown
 from kubefix.plan.directives import read_directives
 from kubefix.syntax.yaml.document import YamlDocument
 from kubefix.tree.nodes import Mapping, Node, Scalar, text_at
@@ -112,5 +113,5 @@ class Kustomization:
 
     def __str__(self) -> str:
         if self.gitops:
-            return f"the {text_at(self.gitops, 'kind')} in {self.origin.path.name}"
-        return f"the kustomization in {self.origin.path.parent.name}/"
+            return f"the {text_at(self.gitops, 'kind')} in {shown(self.origin.path)}"
+        return f"the kustomization in {shown(self.origin.path.parent)}/"

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from kubefix.engine.objects import is_object
 from kubefix.hosts.kustomize.gitops import PATCHES, overlays_of
-from kubefix.hosts.kustomize.layout import ALTERATIONS, NAMES, RESOURCES, Tree, resolve
-from kubefix.hosts.kustomize.lookup import mappings, nodes, objects_in, strings
+from kubefix.hosts.kustomize.layout import ALTERATIONS, RESOURCES, Tree, resolve
+from kubefix.hosts.kustomize.lookup import NAMES, mappings, nodes, objects_in, strings
 from kubefix.hosts.kustomize.model import Kustomization, ListedResource, Origin, PatchRef, PatchType
 from kubefix.hosts.manifests.reading import read_documents
 from kubefix.plan.embedded import embedded_documents

@@ -9,8 +9,8 @@ from kubefix.hosts.kustomize.builds import Builds
 from kubefix.hosts.kustomize.checks import obstacles
 from kubefix.hosts.kustomize.decisions import Decisions
 from kubefix.hosts.kustomize.groups import PatchGroup, find_groups
-from kubefix.hosts.kustomize.layout import DATA, NAMES, Tree
-from kubefix.hosts.kustomize.lookup import strings
+from kubefix.hosts.kustomize.layout import DATA, Tree
+from kubefix.hosts.kustomize.lookup import NAMES, strings
 from kubefix.hosts.kustomize.policies import PRUNING, is_set_aside, remove_policies
 from kubefix.hosts.kustomize.read import TreeReader
 from kubefix.hosts.kustomize.rewrite import TreeRewriter
@@ -26,7 +26,9 @@ def plan_tree(engine: Engine, workspace: Workspace, layout: Tree, files: tuple[P
     builds, decisions, policies = Builds(tree.kustomizations), Decisions(engine, given), PatchGroup()
     for group in find_groups(engine, builds):
         if is_set_aside(group):
-            policies.absorb(group)
+            origins = [*(each.origin for each in group.migrations), *(r.body_origin or r.origin for r in group.refs)]
+            if any(origin.path in given for origin in origins):
+                policies.absorb(group)
         else:
             group.obstacle = group.obstacle or next(obstacles(engine, builds, group), "")
             decisions.decide(group)

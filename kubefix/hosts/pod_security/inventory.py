@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 from kubefix.catalog.apis import group_of
 from kubefix.catalog.known import BUNDLED
 from kubefix.hosts.kustomize.built import built_resources
-from kubefix.hosts.kustomize.layout import NAMES, RESOURCES, resolve
-from kubefix.hosts.kustomize.lookup import objects_in, strings
+from kubefix.hosts.kustomize.layout import RESOURCES, resolve
+from kubefix.hosts.kustomize.lookup import NAMES, objects_in, strings
 from kubefix.hosts.manifests.reading import read_documents
 from kubefix.syntax.document import ParseError
 from kubefix.tree.nodes import Mapping, Node, build, plain, text_at

@@ -12,7 +12,7 @@ from kubefix.findings import Remark, Safety
 from kubefix.hosts.code import is_terraform
 from kubefix.hosts.code.loaders import reliance
 from kubefix.hosts.code.patterns import ANY, Files, from_glob, shown
-from kubefix.hosts.kustomize.layout import NAMES
+from kubefix.hosts.kustomize.lookup import NAMES
 from kubefix.hosts.terraform import state
 from kubefix.hosts.terraform.configuration import Configuration, Item, connected, read_only
 from kubefix.hosts.terraform.expressions import Expression, Resolver, split, whole

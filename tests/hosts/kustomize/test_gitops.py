@@ -71,7 +71,10 @@ def rewrite(folder, files, *arguments):
         (argo(), LISTED),
         (application_set("{git: {directories: [{path: 'a*'}]}}", "{{.path.path}}"), LISTED),
         (application_set("{list: {elements: [{app: apps}]}}", "{{app}}"), LISTED),
-        (application_set("{clusters: {}}", "apps/{{name}}"), {}),
+        (
+            application_set("{clusters: {}}", "apps/{{name}}"),
+            {"apps/web/kustomization.yaml": "resources: [ingress.yaml]\n"},
+        ),
     ],
 )
 def test_a_carried_patch_follows(carrier, more, tmp_path):
@@ -127,6 +130,67 @@ def test_a_patch_for_another_path_stays(tmp_path):
     result, _ = rewrite(tmp_path, {"clusters/prod.yaml": carrier, "other/notes.yaml": "a: b\n"})
 
     assert (result.code, (tmp_path / "clusters/prod.yaml").read_text()) == (0, carrier)
+
+
+COMPONENT = "apiVersion: kustomize.config.k8s.io/v1alpha1\nkind: Component\n"
+REMOTE = '[remote "origin"]\n\turl = git@example.com:{}.git\n'
+
+
+def source(more=""):
+    head = "---\napiVersion: source.toolkit.fluxcd.io/v1\nkind: GitRepository\nmetadata: {name: fleet}\n"
+    return f"  sourceRef: {{kind: GitRepository, name: fleet}}\n{head}spec:\n  url: https://example.com/fleet\n{more}"
+
+
+@pytest.mark.parametrize(
+    ("carrier", "more", "is_tied"),
+    [
+        (flux(path="") + source(), {"a/kustomization.yaml": COMPONENT}, False),
+        (flux(path="./") + source(), {"a/values.yaml": "replicas: 1\n"}, False),
+        (flux(path="./") + source(), {".github/a.yaml": "on: push\n", "empty.yaml": "---\n# Soon.\n"}, True),
+        (flux(path="./") + source(), {"a/values.yaml": "replicas: 1\n", ".sourceignore": "/a\n"}, True),
+        (flux(path="./") + source("  ignore: |\n    /*\n    !/apps\n"), {"a/values.yaml": "replicas: 1\n"}, True),
+        (flux(path="./") + source(), {"a/values.yaml": "a: 1\n", ".git/config": REMOTE.format("fleet")}, True),
+        (flux(path="./") + source(), {".git/config": REMOTE.format("other")}, False),
+        (
+            flux(path="./") + source(),
+            {".git": "gitdir: g/w\n", "g/w/commondir": "..\n", "g/config": REMOTE.format("other")},
+            False,
+        ),
+        (flux() + source(), {"apps/.sourceignore": "web/\n"}, False),
+        (flux() + source("  ignore: web/\n"), {}, False),
+        (argo(), {}, False),
+    ],
+)
+def test_a_file_is_tied_only_to_what_builds_it(carrier, more, is_tied, tmp_path):
+    result, has_changed = rewrite(tmp_path, {"clusters/prod.yaml": carrier, **more}, "apps/web")
+
+    assert (result.code, has_changed) == ((1, False) if is_tied else (0, True))
+
+
+def test_a_component_that_nothing_lists_patches_nothing(tmp_path):
+    carrier = flux("images: [{name: a, newTag: b}]\n")
+
+    result, _ = rewrite(tmp_path, {"flux.yaml": carrier, "apps/a/kustomization.yaml": COMPONENT + PATCHES}, "apps/web")
+
+    assert result.code == 0
+
+
+def test_a_policy_leaves_without_those_that_were_not_given(tmp_path):
+    policy = "apiVersion: policy/v1beta1\nkind: PodSecurityPolicy\nmetadata: {name: %s}\nspec: {privileged: true}\n"
+    files = {"flux.yaml": flux(), "apps/a/psp.yaml": policy % "a", "apps/b/psp.yaml": policy % "b"}
+
+    _, has_changed = rewrite(tmp_path, files, "--unsafe", "apps/a")
+
+    assert has_changed
+    assert (tmp_path / "apps/b/psp.yaml").read_text() == policy % "b"
+
+
+def test_a_message_names_the_kustomization_from_the_current_folder(tmp_path):
+    patches = PATCHES.replace("{kind", "{group: networking.k8s.io, kind")
+
+    result, _ = rewrite(tmp_path, {"apps/web/kustomization.yaml": "resources: [ingress.yaml]\n" + patches})
+
+    assert "the kustomization in apps/web/ names the new API" in result.findings[0]["message"]
 
 
 @pytest.mark.parametrize(("name", "is_safe"), [("fleet", True), ("other", False)])
