@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 
 from kubefix.engine.engine import Context, Engine, Migration
 from kubefix.engine.objects import LIST, Visitor
@@ -25,6 +26,7 @@ from kubefix.tree.nodes import Mapping, Node, Scalar
 from kubefix.workspace.source import Source
 
 MAX_STRING_DEPTH = 8
+_KEY = re.compile(r"\b(\w++)\"?:")
 _OWN_NAME = re.compile(r"\n(apiVersion|kind): +[\"']?([\w./-]+)")
 _API_VERSION = re.compile(r"api_?[vV]ersion\W+([\w./-]+)")
 _STARTS_AS_YAML = re.compile(r"""(?:\s++|#.*+)*+(?:---|-\s|[{%]|\[\s*\{|["']?[\w./-]+["']? *:\s)""")
@@ -105,6 +107,11 @@ def _convert_strings(
         value = str(string.value)
         if string not in results and "apiVersion" in value and "kind" in value and depth < MAX_STRING_DEPTH:
             text, found = convert_string(engine, inner_source(source, value), depth + 1)
+            if gone := _patched_field(document.text, value, text):
+                objection = Objection(
+                    f"Its document patches `{gone}`, which moves.", "Convert the two together, by hand."
+                )
+                text, found = value, [objection.worded(each) if each.fixed else each for each in found]
             is_ignored = any(finding.rule in ignored for finding in found)
             findings.extend(() if is_ignored else _outside(found, source, document, string))
             results[string] = string if is_ignored or text == value else Scalar(text)
@@ -120,6 +127,17 @@ def _convert_strings(
         objection = Objection(cannot_edit(error), "Make the change by hand.")
         return document.root, [objection.worded(each) if each.fixed else each for each in findings]
     return root, findings
+
+
+def _patched_field(document: str, old: str, new: str) -> str:
+    """A key that the new string lacks, and that a JSON patch around it names, as a post-renderer's may."""
+    gone = set(_KEY.findall(old)) - set(_KEY.findall(new))
+    return min(gone & _keys_in_pointers(document), default="") if gone else ""
+
+
+@lru_cache(maxsize=MAX_STRING_DEPTH)
+def _keys_in_pointers(text: str) -> set[str]:
+    return {key for pointer in re.findall(r"/spec/[\w/-]+", text) for key in pointer.split("/")}
 
 
 def convert_string(engine: Engine, source: Source, depth: int) -> Converted:

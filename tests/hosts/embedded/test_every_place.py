@@ -116,3 +116,12 @@ def test_an_object_with_no_name_does_not_override_itself(tmp_path):
 
     assert kubefix("rewrite", "--target=1.34", cwd=tmp_path).code == 0
     assert read_tree(tmp_path)["a.yaml"].decode() == new
+
+
+def test_a_string_stays_if_its_release_patches_a_field_that_moves(tmp_path):
+    patch = "  postRenderers: [{kustomize: {patches: [{patch: '[{op: remove, path: /spec/backend/servicePort}]'}]}}]\n"
+    files = read_tree(write_tree(tmp_path, {"a.yaml": f"{RELEASE}    extra: |\n{indent(OLD, ' ' * 6)}{patch}"}))
+
+    result = kubefix("rewrite", "--target=1.34", "--unsafe", "--format=json", cwd=tmp_path)
+
+    assert ([each["class"] for each in result.findings], read_tree(tmp_path)) == (["manual"], files)
