@@ -66,11 +66,13 @@ class Catalog:
         """A kind's CRDs by their source, the most telling first: the cluster, `--kinds`, and the repository."""
         if "." not in group or group in self.built_in_groups or has_nature(Nature.TOOL, group, kind):
             return []
-        listed = (
-            [crd for each in self.listings if each.is_live == is_live for crd in each.definitions(group, kind)]
-            for is_live in (True, False)
-        )
-        return list(filter(None, (*listed, self.installation.read().crds.get((group, kind)))))
+        live = []
+        for listing in (each for each in self.listings if each.connection):
+            from kubefix.catalog.cluster_crds import crd_of
+
+            live += crd_of(listing, group, kind)
+        given = [crd for each in self.listings for crd in each.crds if (crd.group, crd.kind) == (group, kind)]
+        return list(filter(None, (live, given, self.installation.read().crds.get((group, kind)))))
 
     def api(self, api_version: str, kind: str) -> Api | None:
         return self.apis.get((api_version, kind))

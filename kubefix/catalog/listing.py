@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
@@ -58,7 +58,6 @@ class Listing:
     failed: frozenset[str] = frozenset()  # the apiVersions whose discovery failed
     server_version: str = ""
     crds: tuple[Definition, ...] = ()
-    read_crds: Callable[[Resource], list[Definition]] | None = field(default=None, compare=False)  # from a cluster
     faults: tuple[UnusedSource, ...] = ()
     connection: Connection | None = field(default=None, compare=False)  # to read more, if it is live
     namespace: str = ""  # of the objects that name none, where that is known
@@ -89,11 +88,6 @@ class Listing:
 
     def find(self, group: str, kind: str) -> Resource | None:
         return next((resource for resource in self._by_group.get(group, ()) if resource.is_named(kind)), None)
-
-    def definitions(self, group: str, kind: str) -> list[Definition]:
-        if self.read_crds and (resource := self.find(group, kind)):
-            return self.read_crds(resource)
-        return [crd for crd in self.crds if (crd.group, crd.kind) == (group, kind)]
 
     def has_kind(self, group: str, kind: str, needs: Extent) -> bool | None:
         """Whether any version is served. `needs` is the least extent of a source that would list it."""

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
+from itertools import product
 
 from kubefix.catalog.crds import CRD, Malformed, definitions, names_in, read_definition
 from kubefix.catalog.installed.documents import Excerpt, excerpts
@@ -19,6 +20,7 @@ from kubefix.workspace.workspace import Workspace
 _SUFFIXES = {".yaml", ".yml", ".json", ".tpl", ".tf", ".tofu", ".py", ".ts", ".tsx", ".js", ".mjs", ".cjs"}
 _DEFINES = ("ResourceDefinition", "APIService")  # Crossplane's CompositeResourceDefinition too
 _KIND = re.compile(r"""kind["']?[ \t]*:\s*["']?(\w+)""")
+_API_GROUP = re.compile(r"""apiVersion["']?\s*:\s*["']?([a-z0-9.-]+)/""")
 _GROUP = re.compile(r"""group["']?\s*[:=]\s*["']?([a-z0-9-]+(?:\.[a-z0-9-]+)+)""")
 
 
@@ -72,6 +74,15 @@ class LocalCrds:
 
     def find(self, group: str, kind: str) -> list[Resource]:
         return [resource for resource in self.with_kind(kind) if (resource.group, resource.kind) == (group, kind)]
+
+    def mentions(self, group: str, kind: str) -> bool:
+        return (group, kind) in self._used
+
+    @cached_property
+    def _used(self) -> set[tuple[str, str]]:
+        """Each group with each kind of the same document."""
+        parts = (text[start:end] for _, text in self.texts() for start, end in document_spans(text))
+        return {pair for part in parts for pair in product({*_API_GROUP.findall(part)}, {*_KIND.findall(part)})}
 
     def names_of(self, kind: str) -> set[str]:
         """The names of the files' objects of a kind."""

@@ -73,16 +73,21 @@ def snapshot(
     kubeconfig: Kubeconfig = None,
 ) -> None:
     """Save what a cluster serves, for --kinds. The file holds no credentials."""
+    from kubefix.catalog.cluster_crds import every_crd
     from kubefix.catalog.discovery import discover
     from kubefix.catalog.snapshot import write_snapshot
 
     listing = discover(kubeconfig, context)
+    crds = every_crd(listing)
+    text = write_snapshot(listing, crds or ())
     if output is None or output == Path("-"):
-        emit(sys.stdout, write_snapshot(listing, ()))
+        emit(sys.stdout, text)
     else:
         try:
-            output.write_bytes(write_snapshot(listing, ()).encode())
+            output.write_bytes(text.encode())
         except OSError as error:
             raise UsageError(f"{output}: {str(error.strerror).lower()}.") from None
+    if crds is None:
+        complain("The cluster does not let you list CRDs, so the snapshot lacks their schemas and deprecations.")
     if listing.failed:
         complain(f"Discovery failed for {', '.join(sorted(listing.failed))}, whose kinds count as unknown.")

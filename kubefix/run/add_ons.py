@@ -59,7 +59,9 @@ def _stored_versions(engine: Engine) -> Iterator[Finding]:
         if api.project == KUBERNETES or not api.is_removed(catalog.targets.get(api.project, Release(0, 0))):
             continue
         group, version = group_of(api.api_version), version_of(api.api_version)
-        for crd in (crd for listing in catalog.listings for crd in listing.crds):
+        is_used = any(each.is_live for each in catalog.listings) and engine.naming.names.local.mentions(group, api.kind)
+        live = [crd for source in catalog.definitions(group, api.kind)[:1] for crd in source] if is_used else []
+        for crd in (*live, *(crd for listing in catalog.listings for crd in listing.crds)):
             if (crd.group, crd.kind) == (group, api.kind) and version in crd.stored:
                 message = (
                     f"The CRD {crd.name} has {version} in `status.storedVersions`, so the cluster may refuse "

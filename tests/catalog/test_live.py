@@ -8,7 +8,9 @@ import time
 import pytest
 import yaml
 
+from kubefix.catalog.connection import Connection
 from tests.catalog.support import crd, manifest
+from tests.catalog.test_crd_versions import OLD, baskets
 from tests.support.run import kubefix, read_tree, write_tree
 from tests.support.tools import tool
 
@@ -70,7 +72,8 @@ def test_a_snapshot_holds_what_the_server_serves_and_no_credentials(server, rele
     assert data["served"]["apps/v1"]["Deployment"] == "deployments"
     assert "Scale" not in data["served"]["apps/v1"]
     assert ("extensions/v1beta1" in data["served"]) == (release == "1.21")
-    assert text == json.dumps(data, indent=2, sort_keys=True) + "\n"
+    assert data["crds"]["baskets.baskets.kubefix.test"]["stored"] == ["v1"]
+    assert text == kubefix("snapshot", "--kubeconfig", kubeconfig).out
     assert not any(secret in text for secret in (server.token, "127.0.0.1"))
 
 
@@ -85,6 +88,31 @@ def test_a_snapshot_gives_the_findings_of_its_cluster(release, kubeconfig, tmp_p
     assert live.report["summary"]["target"].startswith(f"Kubernetes {release},")
     assert [finding["rule"] for finding in live.findings][:3] == ["api-typo", "api-not-served", "api-not-served"]
     assert live.out.replace("The cluster", "cluster.json").replace("the cluster", "cluster.json") == saved.out
+
+
+def test_the_clusters_crd_converts_an_object_unless_it_may_not_be_read(server, kubeconfig, tmp_path, monkeypatch):
+    definition = json.loads(json.dumps(baskets()).replace("shop.example.com", "old.kubefix.test"))
+    assert server.create(definition)[0] == 201
+    eventually(lambda: "old.kubefix.test/v1beta1" in kubefix("snapshot", "--kubeconfig", kubeconfig).out)
+    old = OLD.replace("shop.example.com", "old.kubefix.test")
+    write_tree(tmp_path, {"a/fits.yaml": old, "a/misfit.yaml": old.replace("owner", "user")})
+    kubefix("snapshot", "--kubeconfig", kubeconfig, "-o", "cluster.json", cwd=tmp_path)
+    asked, get = [], Connection.get
+    monkeypatch.setattr(Connection, "get", lambda self, path, *rest: asked.append(path) or get(self, path, *rest))
+
+    def classes(*options):
+        return [finding["class"] for finding in kubefix("check", "a", "--format=json", *options, cwd=tmp_path).findings]
+
+    assert classes("--kubeconfig", kubeconfig) == classes("--kinds=cluster.json") == ["safe", "manual"]
+    assert [path.rpartition("/")[2] for path in asked if "definitions" in path] == ["baskets.old.kubefix.test"]
+    assert classes("--kubeconfig", kubeconfig, "--jobs=2") == ["safe", "manual"]
+    result = kubefix("rewrite", "-", "--kubeconfig", kubeconfig, stdin=old).out
+    assert server.create(yaml.safe_load(result), dry_run=True)[1]["spec"] == yaml.safe_load(old)["spec"]
+
+    with_user(kubeconfig, {"token": server.token, "as": "viewer"})
+    assert classes("--kubeconfig", kubeconfig) == []
+    refused = kubefix("snapshot", "--kubeconfig", kubeconfig)
+    assert (refused.code, json.loads(refused.out)["crds"], "does not let you list CRDs" in refused.err) == (0, {}, True)
 
 
 def test_the_server_refuses_a_mistyped_manifest_before_and_accepts_it_after(server, kubeconfig, tmp_path, monkeypatch):
@@ -130,7 +158,7 @@ def test_an_unavailable_api_service_is_unknown_and_not_absent(server, kubeconfig
         eventually(lambda: "broken" not in kubefix("snapshot", "--kubeconfig", kubeconfig).out)
 
 
-@pytest.mark.parametrize(("user", "words"), [({"token": "expired-secret"}, "(401)"), ({}, "(403)")])
+@pytest.mark.parametrize(("user", "words"), [({"token": "expired-secret"}, "refuses the credentials"), ({}, "does not let")])
 def test_a_refusal_is_one_line_and_changes_nothing(kubeconfig, tmp_path, user, words):
     with_user(kubeconfig, user)
     before = read_tree(write_tree(tmp_path, {"job.yaml": manifest("btach/v1", "Job")}))
