@@ -5,10 +5,11 @@ import re
 import shutil
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from kubefix.bulk.addresses import forge_url, host_of
-from kubefix.bulk.git import RepositoryError, run
+from kubefix.bulk.git import Git, RepositoryError, environment, run
 from kubefix.bulk.home import Home
 from kubefix.bulk.pacing import Pacer
 
@@ -29,14 +30,14 @@ class Request:
 
 @dataclass(frozen=True)
 class _Forge:
-    home: Home
+    git: Git
     url: str
+    base: str  # the default branch
     pacer: Pacer
 
     def ask(self, *command: str, data: str = "") -> str:
-        git = self.home.git
-        repository = ("--repo", self.url) * (command[1] != "api")
-        call = partial(run, " ".join(command[:3]), [*command, *repository], git.folder, git.variables, data.encode())
+        line = [*command, *("--repo", self.url) * (command[1] != "api")]
+        call = partial(run, " ".join(command[:3]), line, self.git.folder, self.git.variables, data.encode())
         return self.pacer.ask(host_of(self.url), command[0], call, is_write=command[2] != "list")
 
     def listed(self, *command: str) -> list[dict[str, Any]]:
@@ -46,10 +47,15 @@ class _Forge:
             raise RepositoryError(f"{' '.join(command[:3])} gave no JSON list. Update {command[0]}.") from None
 
 
-def open_request(home: Home, request: Request, pacer: Pacer) -> str:
-    """Returns its URL."""
-    forge = _Forge(home, forge_url(home), pacer)
-    return (_on_github if _program(home, host_of(forge.url)) == "gh" else _on_gitlab)(forge, request)
+def open_request(home: Home, request: Request, pacer: Pacer, folder: Path) -> str:
+    """Returns its URL. `folder` becomes a repository with one remote: glab chooses among remotes, and adds its own."""
+    url = forge_url(home)
+    folder.mkdir()
+    git = Git(folder, environment())
+    git("init", "--quiet", "--template=")
+    git("remote", "add", "--", "origin", url)
+    forge = _Forge(git, url, home.default_branch, pacer)
+    return (_on_github if _program(home, host_of(url)) == "gh" else _on_gitlab)(forge, request)
 
 
 def _program(home: Home, host: str) -> str:
@@ -80,7 +86,7 @@ def _on_github(forge: _Forge, request: Request) -> str:
             else:
                 forge.ask("gh", "pr", "edit", str(found["number"]), *text, data=request.body)
         return str(found["url"])
-    branches = ("--head", request.branch, "--base", forge.home.default_branch)
+    branches = ("--head", request.branch, "--base", forge.base)
     return _last_url(forge.ask("gh", "pr", "create", *branches, *text, data=request.body))
 
 
@@ -91,8 +97,7 @@ def _on_gitlab(forge: _Forge, request: Request) -> str:
             if request.differs_from(found.get("title"), found.get("description")):
                 forge.ask("glab", "mr", "update", str(found["iid"]), *text)
             return str(found["web_url"])
-    # Without --head, glab prefers a fork among the checkout's remotes.
-    branches = ("--head", forge.url, "--source-branch", request.branch, "--target-branch", forge.home.default_branch)
+    branches = ("--head", forge.url, "--source-branch", request.branch, "--target-branch", forge.base)
     return _last_url(forge.ask("glab", "mr", "create", *branches, *text, "--yes"))
 
 

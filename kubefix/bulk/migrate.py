@@ -95,7 +95,7 @@ def _migrate(job: Job, repository: Repository, home: Home, scratch: Path, result
     elif changes:
         tree = changed_tree(home.git, home.base, changes, modes, scratch)
         try:
-            _publish(job, home, engine, plan, tree, result)
+            _publish(job, home, engine, plan, tree, scratch, result)
         except Taken as error:  # so the fixes are still to be made
             result.status, result.problem = Status.NEEDS_PERSON, str(error)
             result.exit_code = exit_code(plan, Mode.DRY_RUN)
@@ -119,7 +119,7 @@ def _add_on(plan: Plan, finding: Finding) -> str | None:
     return finding.add_on or None
 
 
-def _publish(job: Job, home: Home, engine: Engine, plan: Plan, tree: str, result: Result) -> None:
+def _publish(job: Job, home: Home, engine: Engine, plan: Plan, tree: str, scratch: Path, result: Result) -> None:
     branch = job.branch or wording.branch_name(engine)
     commit = commit_to(home, branch, tree, wording.commit_message(engine, plan))
     result.branch = branch
@@ -132,4 +132,4 @@ def _publish(job: Job, home: Home, engine: Engine, plan: Plan, tree: str, result
     if job.pacer:
         job.fleet.save(result)
         request = Request(branch, wording.title(engine), wording.request_body(plan))
-        result.request = open_request(home, request, job.pacer) or None
+        result.request = open_request(home, request, job.pacer, scratch / "forge") or None
