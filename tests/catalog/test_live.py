@@ -158,7 +158,9 @@ def test_an_unavailable_api_service_is_unknown_and_not_absent(server, kubeconfig
         eventually(lambda: "broken" not in kubefix("snapshot", "--kubeconfig", kubeconfig).out)
 
 
-@pytest.mark.parametrize(("user", "words"), [({"token": "expired-secret"}, "refuses the credentials"), ({}, "does not let")])
+@pytest.mark.parametrize(
+    ("user", "words"), [({"token": "expired-secret"}, "refuses the credentials"), ({}, "does not let")]
+)
 def test_a_refusal_is_one_line_and_changes_nothing(kubeconfig, tmp_path, user, words):
     with_user(kubeconfig, user)
     before = read_tree(write_tree(tmp_path, {"job.yaml": manifest("btach/v1", "Job")}))

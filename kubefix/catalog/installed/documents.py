@@ -1,11 +1,13 @@
 """Reads the documents that may tell of an add-on, as cheaply and as leniently as that purpose allows."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 from kubefix.syntax.document import ParseError
+from kubefix.syntax.text import line_starts
 from kubefix.syntax.yaml.document import YamlDocument, document_spans
 from kubefix.tree.nodes import Node, Scalar
 
@@ -38,7 +40,11 @@ class Excerpt:
         return _parsed(self.text)[1]
 
     def line_of(self, node: Node) -> int:
-        return self.line + self.outline[0].count("\n", 0, node.start)
+        return self.line + max(0, bisect_right(self._line_starts, node.start) - 1)
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return line_starts(self.outline[0])
 
     def written(self, node: Node | None) -> str:
         """A scalar's text. As a number, the version 1.10 would be 1.1."""

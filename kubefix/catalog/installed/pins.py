@@ -12,6 +12,7 @@ _CHART_LISTS = ("chart", "dependencies", "helmCharts")  # where a chart has a `n
 _CHART_KEYS = ("chart", "chart_ref", "chartName")
 _VERSION_KEYS = ("version", "targetRevision", "chart_version", "chartVersion")
 _REPOSITORY_KEYS = ("repository", "repoURL", "repo", "chart_repo_url", "chartRepoUrl")
+_TELLING = {*_VERSION_KEYS, "image", "tag", "newTag", "ref"}
 _REMOTE_LISTS = ("resources", "bases", "components", "crds")
 _REVISION = re.compile(r"(?:[?&](?:ref|version)=|/download/)([^/&?]+)|/(v\d[^/?]*)/")
 _TAGGED = re.compile(r"([^@\s]+):([^/@]+)(?:@.*)?")
@@ -53,6 +54,8 @@ class ManifestPins:
                 self._pins.append(_pin(document, Via.FIELD, sign.name, value, kind))
         if kind != "CustomResourceDefinition":
             for key, mapping in _mappings(root, "", set(), _DEEPEST):
+                if _TELLING.isdisjoint(entry.key for entry in mapping.entries):
+                    continue
                 self._pins += (*_charts(document, key, mapping), *_images(document, key, mapping))
                 self._pins += _addresses(document, mapping)
         if PurePosixPath(document.path).stem.lower() == "kustomization":

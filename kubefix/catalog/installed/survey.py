@@ -13,7 +13,8 @@ from kubefix.catalog.installed.signs import Pin, Sign, Via
 
 # Each starts with a literal, which is found many times faster than alternatives are.
 _IMAGE_LINES = [re.compile(rf"{key}.*") for key in ("image", "repository")]
-_PINS_MORE = ("chart", "Chart", "Repository", "repoURL", "dependencies", "part-of", "newTag")
+_CHART_KEY = re.compile(r"""hart(?:_ref|Name)?["']?:(?! *\S+-v?\d+\.\d)""")  # but not the label `chart: name-1.0`
+_PINNING_WORDS = ("Repository", "repoURL", "dependencies")
 _LOCKED = {"Chart.yaml": "Chart.lock", "requirements.yaml": "requirements.lock", "helmfile.yaml": "helmfile.lock"}
 
 
@@ -33,7 +34,7 @@ def survey(repository: RepositoryFiles, signs: tuple[Sign, ...]) -> Survey:
     def may_pin(text: str) -> bool:
         if "HelmRe" in text or any(kind in text for kind in kinds):
             return True
-        if not is_kustomization and not any(word in text for word in _PINS_MORE):
+        if not (is_kustomization or _CHART_KEY.search(text) or any(word in text for word in _PINNING_WORDS)):
             text = " ".join(line for pattern in _IMAGE_LINES for line in pattern.findall(text))
         return bool(text) and any(word in text for word in words)
 
