@@ -1,4 +1,4 @@
-"""Measures typo repair on seeded mistakes, and on names that must stay. docs/clusters.md has the method.
+"""Measures typo repair on seeded mistakes, and on names that must stay. docs/benchmarks.md has the method.
 
 Usage: python benchmarks/typos.py [SEED]
 """

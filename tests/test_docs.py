@@ -14,10 +14,13 @@ from markdown_it import MarkdownIt
 from typer.main import get_command
 
 from kubefix.cli.app import app
+from tests.bulk.repos import git
+from tests.cluster.support import Site
 from tests.support.run import ROOT, kubefix
 
-MANUAL = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-PAGES = [*MANUAL, *sorted(ROOT.glob("docs/rules/*.md")), *sorted(ROOT.glob("rules/**/*.md"))]
+MANUAL = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("docs/reference/*.md"))]
+CLUSTER_GUIDE = ROOT / "docs/fix-the-cluster.md"
+PAGES = [*MANUAL, ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/rules/*.md")), *sorted(ROOT.glob("rules/**/*.md"))]
 # What the prose names of other programs. Their whole command lines need no entry.
 FOREIGN_OPTIONS = {"--force-with-lease"}
 OPTION = re.compile(r"(?<![\w-])--[a-z][a-z-]*")
@@ -56,34 +59,65 @@ def commands(page):
     return [command for command in found if not command.line.startswith("scripts/test")]
 
 
-@pytest.mark.parametrize("page", [page for page in MANUAL if commands(page)], ids=name_of)
-def test_commands_print_what_the_page_shows(page, tmp_path):
-    """A page's commands run in order, in one copy of examples/."""
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    program = tmp_path / "scripts" / "kubefix"
-    program.parent.mkdir()
+def copy_examples(folder):
+    """With clones/, the fleet of the guide to `bulk`."""
+    shutil.copytree(ROOT / "examples", folder / "examples")
+    for name, example in {"admin": "legacy", "operators": "own-rules", "platform": "gitops"}.items():
+        clone = shutil.copytree(ROOT / "examples" / example, folder / "clones" / name)
+        for arguments in (["init", "--initial-branch=main"], ["add", "--all"], ["commit", "--message=Start"]):
+            git(clone, "-c", "user.name=Tester", "-c", "user.email=tester@example.com", *arguments)
+
+
+def with_release(servers, folder):
+    """The variables that lead to the cluster of the guide."""
+    site = Site(servers["1.21"], folder, "web")
+    site.helm("helm3", "install", "shop", ROOT / "examples/chart")
+    return {"KUBECONFIG": str(site.kubeconfig)}
+
+
+def run_commands(page, folder, variables):
+    program = folder / "scripts" / "kubefix"
+    program.parent.mkdir(exist_ok=True)
     program.write_text(f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -m kubefix "$@"\n')
     program.chmod(0o755)
-    variables = {"PATH": f"{program.parent}{os.pathsep}{os.environ['PATH']}", "PYTHONPATH": str(ROOT)}
-
+    paths = {"PATH": f"{program.parent}{os.pathsep}{os.environ['PATH']}", "PYTHONPATH": str(ROOT)}
     for command in commands(page):
+        if re.fullmatch(r"cd \S+", command.line):
+            folder /= command.line.removeprefix("cd ")
+            continue
         done = subprocess.run(
             ["bash", "-o", "pipefail", "-c", command.line],
-            cwd=tmp_path,
-            env=os.environ | variables,
+            cwd=folder,
+            env=os.environ | paths | {"KUBECONFIG": os.devnull} | variables,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE if command.diff else subprocess.STDOUT,
             text=True,
         )
+        yield command, done
+
+
+def assert_prints_what_it_shows(page, folder, variables):
+    for command, done in run_commands(page, folder, variables):
         printed = done.stdout + (done.stderr or "")
-        may_find = re.search(r"kubefix (check|explain)|--dry-run", command.line)
+        may_find = re.search(r"kubefix (check|explain)|--dry-run", command.line) or command.output
         assert done.returncode in ((0, 1) if may_find else (0,)), f"{command.line}\n{printed}"
         assert "Traceback" not in printed, command.line
         if command.diff:
             assert done.stdout == command.diff, command.line
         if command.output:
             assert (done.stderr if command.diff else done.stdout) == command.output, command.line
+
+
+@pytest.mark.parametrize("page", [page for page in MANUAL if commands(page) and page != CLUSTER_GUIDE], ids=name_of)
+def test_commands_print_what_the_page_shows(page, tmp_path):
+    """A page's commands run in order, in one copy of examples/."""
+    copy_examples(tmp_path)
+    assert_prints_what_it_shows(page, tmp_path, {})
+
+
+def test_commands_on_a_cluster_print_what_the_page_shows(servers, tmp_path):
+    assert_prints_what_it_shows(CLUSTER_GUIDE, tmp_path, with_release(servers, tmp_path))
 
 
 def code_lines(page):
@@ -156,3 +190,19 @@ def test_named_files_exist(page):
     names = [name for line in code_lines(page) for name in re.findall(rf"(?:^| )((?:{folders})/[\w./-]*)", line)]
     # A branch of `bulk` looks like a path.
     assert [name for name in names if not (ROOT / name).exists() and not name.startswith("kubefix/kubernetes-")] == []
+
+
+def test_the_readme_lists_every_page():
+    linked = {ROOT / urlsplit(link.attrs["href"]).path for link in inlines(MANUAL[0], "link_open")}
+    assert [name_of(page) for page in MANUAL[1:] if page not in linked] == []
+
+
+def test_the_code_names_only_pages_that_exist():
+    sources = [
+        path
+        for pattern in ("kubefix/**/*.py", "rules/**/*.*", "tools/*.py", "benchmarks/*.py")
+        for path in ROOT.glob(pattern)
+    ]
+    named = {name for path in sources for name in re.findall(r"(?<![\w/])docs/[\w/-]+\.md", path.read_text())}
+    assert named
+    assert [name for name in named if not (ROOT / name).exists()] == []

@@ -1,4 +1,4 @@
-"""Writes the reference pages under docs/rules/, and the table in docs/add-ons.md, from the rule files."""
+"""Writes the reference pages under docs/rules/, and the table in docs/reference/add-ons.md, from the rule files."""
 
 import json
 import re
@@ -13,8 +13,8 @@ from kubefix.run.examples import example_settings, try_out
 from tests.support.run import ROOT
 
 PAGES = ROOT / "docs" / "rules"
-ADD_ONS = ROOT / "docs" / "add-ons.md"
-ANNOTATIONS = ROOT / "docs" / "ingress-nginx-annotations.md"
+ADD_ONS = ROOT / "docs" / "reference" / "add-ons.md"
+ANNOTATIONS = ROOT / "docs" / "reference" / "ingress-nginx-annotations.md"
 _EFFECTS = {
     "converts": ("Converted", "Become"),
     "tuning": ("Listed, and left out", "What they tune"),
@@ -72,7 +72,7 @@ def add_on_table(book):
         for index, rule in enumerate(sorted(rules, key=lambda rule: not rule.sources)):
             kinds = ", ".join(rule.kinds if len(rule.kinds) <= 4 else (*rule.kinds[:3], f"{len(rule.kinds) - 3} more"))
             old = f"{kinds} in {_versions(rule.sources)}" if rule.sources else escaped(rule.summary)
-            rows.append((f"**{pack}**" if index == 0 else "", old, _automatic(rule), _link(rule, "rules/")))
+            rows.append((f"**{pack}**" if index == 0 else "", old, _automatic(rule), _link(rule, "../rules/")))
     return table(("Project", "Old API", "Automatic", "Rule"), rows)
 
 
@@ -81,7 +81,7 @@ def annotation_page():
     lines = ["# Annotations of ingress-nginx", "", _GENERATED, ""]
     lines += [
         "What [`--select ingress-nginx`](ingress-nginx.md) does with each annotation under",
-        f"`{annotations()['prefix']}`, from [{source}](../{source}). Any other under that prefix blocks the route,",
+        f"`{annotations()['prefix']}`, from [{source}](../../{source}). Any other under that prefix blocks the route,",
         f"and so does any under {_code(annotations()['other-prefixes'])}.",
     ]
     for effect, (heading, column) in _EFFECTS.items():

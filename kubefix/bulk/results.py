@@ -20,7 +20,7 @@ class Status(StrEnum):
 
 @dataclass
 class Result:
-    """An item of `repositories` in the JSON report. docs/commands.md describes it."""
+    """An item of `repositories` in the JSON report. docs/reference/reports.md describes it."""
 
     name: str
     status: str = Status.FAILED

@@ -1,4 +1,4 @@
-"""The file that `kubefix snapshot` writes. docs/clusters.md describes it."""
+"""The file that `kubefix snapshot` writes. docs/reference/clusters.md describes it."""
 
 import json
 from collections.abc import Iterable

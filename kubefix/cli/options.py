@@ -21,7 +21,10 @@ def _option(kind: Any, panel: str, metavar: str | None, description: str, *names
 
 SHARED = {
     "target": _option(
-        list[str], _TARGET, "RELEASE", "1.29, traefik=3.0 or latest. Repeatable. Default: the newest Kubernetes."
+        list[str],
+        _TARGET,
+        "RELEASE",
+        "1.29, traefik=3.0 or latest. Repeatable. Default: the cluster's release, else the newest.",
     ),
     "current": _option(
         list[str],
@@ -39,8 +42,10 @@ SHARED = {
     "bump_charts": _option(bool, _FIXES, None, "Raise the version of each chart that changes.", "--bump-charts"),
     "unsafe_rule": _option(list[str], _FIXES, "ID", "Apply the unsafe fixes of one rule. Repeatable."),
     "pin_defaults": _option(PinDefaults, _FIXES, None, "Which changed defaults to write out. Default: runtime."),
-    "psp_dir": _option(Path, _FIXES, "DIR", "Where split policies go. Default: beside their source.", file_okay=False),
-    "gateway": _option(str, _FIXES, "NAMESPACE/NAME", "The Gateway for the routes of --select ingress-nginx."),
+    "psp_dir": _option(
+        Path, _FIXES, "DIR", "Where PodSecurityPolicies go. Default: beside their source.", file_okay=False
+    ),
+    "gateway": _option(str, _FIXES, "NAMESPACE/NAME", "The Gateway for the routes that replace nginx Ingresses."),
     "select": _option(list[str], _SCOPE, "ID", "Run only these rules or packs; 'default' is the usual set."),
     "ignore": _option(list[str], _SCOPE, "ID", "Skip these rules or packs."),
     "exclude": _option(list[str], _SCOPE, "GLOB", "Skip paths, written as in .gitignore. Repeatable."),

@@ -1,4 +1,4 @@
-"""The report for programs. docs/commands.md describes it."""
+"""The report for programs. docs/reference/reports.md describes it."""
 
 import json
 from collections.abc import Iterable, Iterator

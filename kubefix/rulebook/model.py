@@ -1,4 +1,4 @@
-"""Rules as the engine sees them. docs/writing-rules.md describes the files."""
+"""Rules as the engine sees them. docs/reference/writing-rules.md describes the files."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""The steps of a rule as typed values, and what each reads and writes. docs/writing-rules.md describes the verbs."""
+"""The steps of a rule as typed values, and what each reads and writes. See docs/reference/writing-rules.md."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple, TypeAlias

@@ -36,7 +36,7 @@ def step(text):
 def test_the_manual_shows_the_example_and_it_is_short():
     text = (EXAMPLE / "acme.yaml").read_text()
 
-    assert text in (ROOT / "docs" / "writing-rules.md").read_text()
+    assert text in (ROOT / "docs/reference/writing-rules.md").read_text()
     assert len(text.splitlines()) < 15
 
 

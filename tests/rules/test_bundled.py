@@ -43,7 +43,7 @@ def test_the_schema_the_engine_and_the_manual_have_one_vocabulary():
     definitions = schema["$defs"]
     words = {*schema["properties"], *(key for part in ("rule", "step") for key in definitions[part]["properties"])}
     words |= set(definitions["test"]["then"]["properties"])
-    manual = (ROOT / "docs" / "writing-rules.md").read_text()
+    manual = (ROOT / "docs/reference/writing-rules.md").read_text()
 
     Draft202012Validator.check_schema(schema)
     assert set(definitions["step"]["properties"]) == {*VERBS, *MODIFIERS}

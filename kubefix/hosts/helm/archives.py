@@ -11,7 +11,7 @@ from typing import IO
 from kubefix.workspace.source import MAX_FILE_BYTES, Source, Unreadable
 from kubefix.workspace.workspace import Workspace
 
-_MAX_DEPTH = 5
+MAX_DEPTH = 5
 
 
 def unpack(workspace: Workspace, archive: Path) -> dict[Path, str]:
@@ -22,8 +22,8 @@ def unpack(workspace: Workspace, archive: Path) -> dict[Path, str]:
         nonlocal room
         data = gzip.GzipFile(fileobj=packed).read(room + 1)
         room -= len(data)
-        if room < 0 or depth > _MAX_DEPTH:
-            raise Unreadable(f"it unpacks past the limit of {MAX_FILE_BYTES // 2**20} MB or {_MAX_DEPTH} levels")
+        if room < 0 or depth > MAX_DEPTH:
+            raise Unreadable(f"it unpacks past the limit of {MAX_FILE_BYTES // 2**20} MB or {MAX_DEPTH} levels")
         with tarfile.open(fileobj=io.BytesIO(data), mode="r:") as tar:
             for member in tar:
                 parts = PurePosixPath(member.name).parts[1:]

@@ -17,8 +17,8 @@ from kubefix.syntax.template.scopes import Assignment, Scope, ValuePath, Variabl
 from kubefix.syntax.template.structure import Block, Branch, Part, Template, Text
 
 UNKNOWN_TEXT = "${unknown}"
-_MAX_STEPS = 20_000
-_MAX_TEXT = 2**20
+MAX_STEPS = 20_000
+MAX_TEXT = 2**20
 
 Result = TypeVar("Result")
 
@@ -191,7 +191,7 @@ class Evaluator:
 
     def _value(self, expression: Expression, scope: Scope) -> Any:
         self._steps += 1
-        if self._steps > _MAX_STEPS:
+        if self._steps > MAX_STEPS:
             raise Unknown
         if isinstance(expression, Literal):
             self.trace.keys.add(str(expression.value))
@@ -219,7 +219,7 @@ class Evaluator:
         except (TypeError, ValueError, LookupError, AttributeError, StopIteration, ArithmeticError):
             raise Unknown from None
         is_unanswered = result is None and isinstance(name, Field)
-        if is_unanswered or (isinstance(result, str) and len(result) > _MAX_TEXT):
+        if is_unanswered or (isinstance(result, str) and len(result) > MAX_TEXT):
             raise Unknown
         return result
 

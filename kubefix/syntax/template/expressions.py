@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 _TOKEN = re.compile(r"""\s*("(?:[^"\\]|\\.)*"|`[^`]*`|:=|[()|=,]|[^\s()|=,:"`]+)""")
 _WORDS = {"true": True, "false": False, "nil": None}
-_MAX_NESTING = 40
+MAX_NESTING = 40
 
 
 class Unknown(Exception):
@@ -94,7 +94,7 @@ def _pipeline(tokens: list[str], depth: int) -> Expression:
 
 def _operand(tokens: list[str], depth: int) -> Expression:
     token = tokens.pop()
-    if token == "(" and depth < _MAX_NESTING:
+    if token == "(" and depth < MAX_NESTING:
         inner = _pipeline(tokens, depth + 1)
         if not tokens:
             raise Unknown
