@@ -1,3 +1,3 @@
 """Repairs Kubernetes manifests. The command line is the only public interface."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -19,7 +19,7 @@ spec:
       restartPolicy: Never
       containers:
         - name: kubefix
-          image: registry.example.com/kubefix:0.1.0
+          image: registry.example.com/kubefix:0.2.0
           command:
             - sh
             - -c

@@ -37,7 +37,7 @@ spec:
           restartPolicy: Never
           containers:
             - name: kubefix
-              image: registry.example.com/kubefix:0.1.0
+              image: registry.example.com/kubefix:0.2.0
               command: [kubefix, cluster, check, --target, "1.34"]
               resources:
                 requests: {cpu: 100m, memory: 256Mi}
