@@ -36,7 +36,7 @@ def store(site, name, is_old, chance):
 
 
 def check(site, count):
-    """Seconds, and the peak memory in MB."""
+    """Seconds, processor seconds, and the peak memory in MB."""
     command = [sys.executable, "-m", "kubefix", "cluster", "check", "--format=json", "--kubeconfig", site.kubeconfig]
     with tempfile.TemporaryFile() as output:
         started = time.perf_counter()
@@ -46,7 +46,7 @@ def check(site, count):
         output.seek(0)
         summary = json.load(output)["summary"]
     assert (summary["read"]["releases"], summary["fixed"]) == (count, 5 * len(range(0, count, 2)))
-    return seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 
 
 def helm(sites, count):
@@ -69,10 +69,12 @@ def main(counts):
                     sites.append(Site(servers["1.34"], Path(name)))
                 store(sites[-1], f"app-{number}", number % 2 == 0, chance)
             stored = count
-            seconds, memory = map(statistics.median, zip(*(check(sites[0], count) for _ in range(ROUNDS)), strict=True))
+            seconds, own, memory = map(
+                statistics.median, zip(*(check(sites[0], count) for _ in range(ROUNDS)), strict=True)
+            )
             peer = helm(sites, count)
             print(
-                f"{count} releases: kubefix {seconds:.1f} s, {memory:.0f} MB; "
+                f"{count} releases: kubefix {seconds:.1f} s ({own:.1f} s of its own), {memory:.0f} MB; "
                 f"helm {peer:.1f} s, {peer / seconds:.0f} times that"
             )
 

@@ -32,7 +32,7 @@ def check(cluster: LiveCluster, progress_bar: ProgressBar) -> Plan:
     if HELM_RELEASE in cluster.checks:
         releases = _releases(cluster, plan)
         for repair in _repairs(cluster, releases, plan, progress_bar):
-            plan.findings += repair.findings
+            plan.findings += repair.advised(cluster)
     retiring = (
         _check_crds(cluster, plan, progress_bar) if STORED_VERSION in cluster.checks and not cluster.namespace else []
     )

@@ -1,6 +1,7 @@
 """One cluster, what it serves today, and the engine that judges it for the target."""
 
 import re
+import shlex
 from dataclasses import dataclass, field, replace
 from http import HTTPStatus
 from typing import Any
@@ -40,6 +41,7 @@ class LiveCluster:
     engine: Engine
     namespace: str | None  # the only one to read
     checks: frozenset[str]  # what --select and --ignore leave of `CHECKS`
+    given: Settings  # as the user gave them
     _twins: dict[tuple[str, str], str] = field(default_factory=dict)
 
     @classmethod
@@ -58,12 +60,20 @@ class LiveCluster:
         selected = tuple(name for name in settings.select if name not in CHECKS)
         checks = CHECKS if DEFAULT in selected else CHECKS.intersection(settings.select) or CHECKS
         engine = Engine(book, catalog, replace(settings, select=selected, ignore=ignored))
-        return cls(connection, listing, engine, namespace, checks.difference(ignored))
+        return cls(connection, listing, engine, namespace, checks.difference(ignored), settings)
 
     def inside(self, namespace: str) -> "LiveCluster":
         """For the objects of a release, which are in its namespace unless they name another."""
         catalog = replace(self.engine.catalog, listings=(replace(self.listing, namespace=namespace),))
         return replace(self, engine=Engine(self.engine.book, catalog, self.engine.settings))
+
+    def command(self, *words: str, options: tuple[str, ...] = ()) -> str:
+        """A command to suggest. It goes to this same cluster, and repeats those of the `options` that were given."""
+        for name in ("context", "kubeconfig", *options):
+            value, flag = getattr(self.given, name), f"--{name.replace('_', '-')}"
+            values = filter(None, value if isinstance(value, tuple) else [value])
+            words += tuple(flag if each is True else f"{flag}={each}" for each in values)
+        return shlex.join(words)
 
     def is_selected(self, project: str) -> bool:
         """For what no rule speaks of."""

@@ -68,6 +68,16 @@ class Repair:
             for name, conversion in draft.parts
         )
 
+    def advised(self, cluster: LiveCluster) -> list[Finding]:
+        """The findings, of which the last that can be fixed gives the command for all."""
+        words = ("kubefix", "cluster", "rewrite", self.last.release, "--namespace", self.last.namespace)
+        command = cluster.command(*words, options=("target", "select", "ignore", "rules", "unsafe", "unsafe_rule"))
+        last = max((each for each in self.findings if each.fixed), key=lambda f: (f.path, f.line), default=None)
+        return [
+            replace(each, next_step=f"{each.next_step} Run `{command}`.".lstrip()) if each is last else each
+            for each in self.findings
+        ]
+
     def withheld(self, cause: str, next_step: str) -> "Repair":
         """The same findings, for a release that stays as it is."""
         findings = [
@@ -126,14 +136,16 @@ def _repair(cluster: LiveCluster, history: History, fetches: Fetches) -> Repair:
         repair.findings.append(found(repair.last.path, remark, **_place(repair.last)))
     if not is_whole:
         return repair.withheld("Another revision of the release cannot be read.", "See the finding on that one.")
-    return _unless_blocked(repair, drafts)
+    return _unless_blocked(cluster, repair, drafts)
 
 
-def _unless_blocked(repair: Repair, drafts: list[Draft]) -> Repair:
+def _unless_blocked(cluster: LiveCluster, repair: Repair, drafts: list[Draft]) -> Repair:
     newest = max(drafts, key=lambda draft: draft.record.revision.number)
     last = newest.record.revision
     if last.status.startswith("pending") or (last.status == UNINSTALLING and not newest.manifest.is_stuck):
-        command = f"kubectl delete {STORES[last.store].lower()} {last.name} --namespace {last.namespace}"
+        command = cluster.command(
+            "kubectl", "delete", STORES[last.store].lower(), last.name, "--namespace", last.namespace
+        )
         step = f"Wait for Helm to finish. If none is running, remove that revision with `{command}`."
         return repair.withheld(f"Revision {last.number} is {last.status}.", step)
     if newest.record.label != repair.last.status:

@@ -20,7 +20,7 @@ def blocking(cluster: LiveCluster, crd: dict[str, Any]) -> Iterator[Finding]:
             remark.subject = f"CustomResourceDefinition/{name}"
             remark.message = f"status.storedVersions lists {stored}. {remark.message}"
             migrator = storage_migrator(cluster.engine.naming.names.provider(spec["group"], spec["names"]["kind"]))
-            remark.next_step = _steps(name, stored, storage, migrator)
+            remark.next_step = _steps(cluster, name, stored, storage, migrator)
             yield found(f"crds/{name}", remark, api_version=api_version)
 
 
@@ -48,11 +48,17 @@ def _remark(cluster: LiveCluster, api_version: str, kind: str, version: dict[str
     return Remark(STORED_VERSION, Safety.MANUAL if is_leaving else Safety.NOTE, message)
 
 
-def _steps(crd: str, stored: str, storage: str, migrator: str) -> str:
+def _steps(cluster: LiveCluster, crd: str, stored: str, storage: str, migrator: str) -> str:
     if stored == storage:
         return "First upgrade to a release that stores a newer version and still has this one, then check again."
     patch = json.dumps({"status": {"storedVersions": [storage]}}, separators=(",", ":"))
-    return (
-        f"Write each object again: `kubectl get {crd} -A -o json | kubectl replace -f -`. "
-        f"If that succeeds, run `kubectl patch crd {crd} --subresource=status --type=merge -p '{patch}'`."
-    ) + f" `{migrator}` does both." * bool(migrator)
+    read, write, tell = (
+        cluster.command("kubectl", *words)
+        for words in (
+            ("get", crd, "-A", "-o", "json"),
+            ("replace", "-f", "-"),
+            ("patch", "crd", crd, "--subresource=status", "--type=merge", "-p", patch),
+        )
+    )
+    own = f" `{cluster.command(*migrator.split())}` does both." * bool(migrator)
+    return f"Write each object again: `{read} | {write}`. If that succeeds, run `{tell}`.{own}"

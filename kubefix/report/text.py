@@ -150,5 +150,7 @@ def summary_lines(summary: Summary, mode: Mode) -> Iterator[str]:
     if summary.oldest_release:
         yield f"The result needs Kubernetes {summary.oldest_release} or later."
     if summary.fixed + summary.set_aside and mode is Mode.CHECK:
-        command = "kubefix cluster rewrite --all" if is_live else "kubefix rewrite"
-        yield f"Run `{command}` to apply the fixes, or `{command} --dry-run` to see them."
+        if is_live:
+            yield "To apply a release's fixes, run the command given with them. Add --dry-run to see them."
+        else:
+            yield "Run `kubefix rewrite` to apply the fixes, or `kubefix rewrite --dry-run` to see them."

@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import re
 import shlex
 import subprocess
 import sys
@@ -126,11 +127,12 @@ def test_a_stored_version_blocks_until_the_steps_are_taken(new):
     assert (finding["severity"], blocking()[0]["severity"]) == ("removed", "deprecated")
     assert "lists v2beta1. The cluster will refuse the CRD of flux 2.7" in finding["message"]
 
-    assert "`flux migrate`" in finding["next_step"]
+    assert f"`flux migrate --kubeconfig={new.kubeconfig}`" in finding["next_step"]
 
-    program = shlex.join([tool("kubectl", "1.34"), f"--kubeconfig={new.kubeconfig}", f"--cache-dir={new.folder}"])
+    program = shlex.join([tool("kubectl", "1.34"), f"--cache-dir={new.folder}"])
     for command in finding["next_step"].split("`")[1::2]:
         if command.startswith("kubectl"):
+            assert all(f"--kubeconfig={new.kubeconfig}" in part for part in command.split("|"))
             subprocess.run(command.replace("kubectl", program), shell=True, check=True, capture_output=True)
     assert blocking("--target=flux=2.7") == []
     new.define(crd(*names, "v2"))
@@ -197,6 +199,20 @@ def test_a_target_that_the_cluster_has_passed(new):
     new.store(JOB)
 
     assert "Target: Kubernetes 1.34" in new.kubefix("check", "--target=1.20").out
+
+
+def test_the_suggested_command_goes_to_the_same_cluster_and_that_release_alone(new):
+    new.store(f"{JOB}---\n{JOB.replace('report', 'later')}")
+    new.store(JOB, name="other")
+    new.kubeconfig = new.kubeconfig.rename(new.folder / "my config")
+
+    result = new.kubefix("check", "--context=test", "--target=1.35")
+
+    _, command = re.findall(r"`(kubefix [^`]+)`", result.out)
+    words = shlex.split(command)
+    place = ["--namespace", new.namespace, "--context=test", f"--kubeconfig={new.kubeconfig}"]
+    assert words == ["kubefix", "cluster", "rewrite", "shop", *place, "--target=1.35"]
+    assert (kubefix(*words[1:]).code, len(new.records()), len(new.records("other"))) == (0, 2, 1)
 
 
 def test_a_mistyped_namespace_is_not_clean(new):

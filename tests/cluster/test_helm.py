@@ -106,7 +106,7 @@ def test_after_a_rollback_and_an_uninstall_have_failed(upgraded, helm):
     new.helm(helm, "rollback", "shop", "1", works=False)
     refused = new.kubefix("rewrite", "shop")
     assert (refused.code, new.statuses()) == (1, ["deployed", "pending-rollback"])
-    assert f"kubectl delete secret sh.helm.release.v1.shop.v2 --namespace {new.namespace}" in refused.out
+    assert f"kubectl delete secret sh.helm.release.v1.shop.v2 --namespace {new.namespace} --kubeconfig=" in refused.out
     new.helm(helm, "uninstall", "shop", works=False)
 
     assert new.kubefix("rewrite", "shop").code == 0
