@@ -70,7 +70,7 @@ def overrides_of(engine: Engine, chart: Chart) -> list[Override]:
 def values_files_named(workspace: Workspace, texts: dict[Path, str]) -> set[Path]:
     """Those that the releases in these files name."""
     giving = ((absolute(path), text) for path, text in texts.items() if _GIVES_VALUES.search(text))
-    releases = (each for path, text in giving for data in _documents(text) for each in _releases(path, data))
+    releases = (each for path, text in giving for data in values_documents(text) for each in _releases(path, data))
     return {path for each in releases for path in each.paths(workspace.project_of(each.path.parent))}
 
 
@@ -78,7 +78,7 @@ class _Repository:
     def __init__(self, first: Chart, top: Path, files: list[Path]) -> None:
         self.top = top
         self.charts = {path.parent: first.edited({}, path.parent) for path in files if path.name == CHART_FILE}
-        self.documents = cache(lambda path: _documents(first.workspace.text(path)))
+        self.documents = cache(lambda path: values_documents(first.workspace.text(path)))
         self.releases: list[_Release] = []
         self.values_files: dict[Path, Path | None] = {}  # each with the chart that holds it
         for path in files:
@@ -89,7 +89,7 @@ class _Repository:
             if not _IS_MANIFEST.search(text):
                 self.values_files[path] = home
             elif _GIVES_VALUES.search(text):
-                self.releases += (each for data in _documents(text) for each in _releases(path, data))
+                self.releases += (each for data in values_documents(text) for each in _releases(path, data))
 
     def given_to(self, chart: Chart, below: tuple[Path, ...]) -> Iterator[Override]:
         """A file outside any chart may be for this one, unless only releases of other charts name it."""
@@ -118,7 +118,7 @@ class _Repository:
         return Override(path, Path(os.path.relpath(path, self.top)).as_posix(), values)
 
 
-def _documents(text: str) -> list[Any]:
+def values_documents(text: str) -> list[Any]:
     """Helmfile and ApplicationSets make templates of these files."""
     for attempt in (text, _ACTION.sub("_", _ACTION_LINE.sub("", text))):
         with suppress(ParseError):
@@ -133,7 +133,7 @@ def _releases(path: Path, data: Any) -> Iterator[_Release]:
 
     if not isinstance(data, dict | list):
         return
-    values = [each for item in at(_VALUES) for each in (_documents(item) if isinstance(item, str) else [item])]
+    values = [each for item in at(_VALUES) for each in (values_documents(item) if isinstance(item, str) else [item])]
     values += (_nested(str(each.get("name")), each.get("value")) for each in at(_SETTINGS) if isinstance(each, dict))
     files = [each for each in at(_FILES) if isinstance(each, str) and _YAML.search(each)]
     if files or any(isinstance(each, dict) for each in values):

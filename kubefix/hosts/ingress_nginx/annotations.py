@@ -8,6 +8,7 @@ from typing import Any
 
 from kubefix.catalog.known import BUNDLED
 
+PROTECTING = ("protects", "unknown")
 BLOCKING = ("protects", "unsupported", "unknown")
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -152,14 +152,14 @@ class Ingress(Deployed):
 class VirtualHost:
     """The Ingresses of one host, which ingress-nginx merges into one `server` block."""
 
-    def __init__(self, host: str, ingresses: list[Ingress]) -> None:
+    def __init__(self, host: str, ingresses: list[Ingress], hosts: Container[str]) -> None:
         self.ingresses = [each for each in ingresses if not each.is_on("canary")]
         self.paths = [(each, path) for each in self.ingresses for path in each.paths if path.host == host]
         self.has_root = any(path.path == "/" and path.type != "Exact" for _, path in self.paths)
         # Any `tls` gives each host of its Ingress a certificate, if only the controller's default one.
         self.with_tls = [each for each in self.ingresses if listed(each.data, "spec", "tls")]
         aliases = (name for each in self.ingresses for name in each.get("server-alias").replace(",", " ").split())
-        self.hostnames = list(dict.fromkeys([host, *aliases])) if host else [""]
+        self.hostnames = list(dict.fromkeys([host, *(name for name in aliases if name not in hosts)])) if host else [""]
         self.regex_cause = next((each for each, path in self.paths if each.is_regex(path)), None)
         rewritten = (path.path for each, path in self.paths if "$" in each.get("rewrite-target"))
         self.rewritten_prefixes = {

@@ -11,9 +11,9 @@ from kubefix.hosts.ingress_nginx.annotations import table
 from kubefix.hosts.ingress_nginx.backends import Services
 from kubefix.hosts.ingress_nginx.gateways import Gateways, Missing
 from kubefix.hosts.ingress_nginx.model import GATEWAY_API, Data, Deployed, Ingress, NoRoute, VirtualHost, at, listed
-from kubefix.hosts.ingress_nginx.paths import is_literal, stem
 from kubefix.hosts.ingress_nginx.read import ObjectsAround
 from kubefix.hosts.ingress_nginx.routes import Translation, convert, features
+from kubefix.hosts.ingress_nginx.shadows import Shadows
 
 _PROJECT = "gateway-api"
 
@@ -40,7 +40,7 @@ class RoutePlanner:
         for ingress in objects.ingresses:
             for host in ingress.hosts:
                 by_host[host].append(ingress)
-        self._hosts = {host: VirtualHost(host, ingresses) for host, ingresses in by_host.items()}
+        self._hosts = {host: VirtualHost(host, ingresses, by_host) for host, ingresses in by_host.items()}
         self._classes = {each.class_name or "nginx" for each in objects.ingresses}
 
     def results(self) -> dict[Ingress, Routed | NoRoute]:
@@ -120,32 +120,14 @@ class RoutePlanner:
 
     def _refuse_shadowing(self, results: dict[Ingress, Routed | NoRoute]) -> None:
         """A route for `/` would also take the requests for an `/admin` that has none, without its protection."""
-        routed: dict[tuple[str, str], list[tuple[Ingress, str]]] = defaultdict(list)  # by host and start of the path
-        for ingress, result in results.items():
-            for path in ingress.all_paths if isinstance(result, Routed) and not result.existing else ():
-                routed[path.host, stem(path.path).rstrip("/")].append((ingress, path.path))
-        pending = [each for each, result in results.items() if isinstance(result, NoRoute) and not self.existing(each)]
+        shadows = Shadows([k for k, it in results.items() if isinstance(it, Routed) and not it.existing], self._hosts)
+        left = [each for each, result in results.items() if isinstance(result, NoRoute) and not self.existing(each)]
+        pending = [*map(shadows.of_chart, self._objects.protected), *map(shadows.of_ingress, left)]
         while pending:
-            left = pending.pop()
-            for path in left.paths:
-                start, is_regex = stem(path.path), self._hosts[path.host].regex_cause is not None
-                ends = (
-                    n
-                    for n in range(len(start) + 1)
-                    if is_regex or start[n : n + 1] in ("", "/") or path.type != "Prefix"
-                )
-                keys = [(path.host, start[:end]) for end in ends]
-                if is_regex and not is_literal(path.path):  # it may be the longest for paths below its start too
-                    keys += [key for key in routed if key[0] == path.host and key[1].startswith(start)]
-                for ingress, own in (each for key in keys for each in routed.get(key, ())):
-                    is_apart = left.overlay and ingress.overlay and left.node is ingress.node
-                    if isinstance(results[ingress], Routed) and not is_apart:
-                        message = (
-                            f"{own} would take the requests for {path.path} of Ingress/{left.name}, which gets none."
-                        )
-                        step = "Write that one's route by hand, under its name, then run kubefix again."
-                        results[ingress] = NoRoute(message, "another Ingress of the host", next_step=step)
-                        pending.append(ingress)
+            for ingress, error in pending.pop():
+                if isinstance(results[ingress], Routed):
+                    results[ingress] = error
+                    pending.append(shadows.of_ingress(ingress))
 
 
 def _object(ingress: Ingress, kind: str, name: str, spec: Data) -> Data:

@@ -14,6 +14,7 @@ from kubefix.engine.engine import Engine
 from kubefix.findings import INGRESS_NGINX
 from kubefix.hosts.ingress_nginx.annotations import row_of, table
 from kubefix.hosts.ingress_nginx.model import GATEWAY_API, Deployed, Ingress, NoRoute, at, strings
+from kubefix.hosts.ingress_nginx.protected import ProtectedIngress, protected_ingresses
 from kubefix.hosts.kustomize.builds import Build
 from kubefix.hosts.kustomize.built import built_resources
 from kubefix.hosts.kustomize.lookup import NAMES, objects_in, values_under
@@ -42,6 +43,7 @@ class ObjectsAround:
     ingresses: list[Ingress] = field(default_factory=list)  # of ingress-nginx
     templates: dict[Path, bool] = field(default_factory=dict)  # files to search, and whether their Ingresses were read
     excused: set[YamlDocument] = field(default_factory=set)
+    protected: list[ProtectedIngress] = field(default_factory=list)  # in charts and values
     protections: list[tuple[Path, str]] = field(default_factory=list)  # in the controller's own settings
 
 
@@ -72,6 +74,9 @@ def read_objects(engine: Engine, workspace: Workspace) -> ObjectsAround:
     classes = {each.name: each.data for each in objects.by_kind["IngressClass"]}
     variants = (variant for each in objects.by_kind["Ingress"] for variant in _variants(each))
     objects.ingresses = [each for each in variants if _is_nginx(each, classes)]
+    if objects.ingresses:
+        files = [real if workspace.is_file(real) else path for real, path in (around | given).items()]
+        objects.protected += protected_ingresses(workspace, files, set(built.others))
     return objects
 
 

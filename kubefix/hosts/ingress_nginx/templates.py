@@ -19,20 +19,20 @@ _NEXT = (
     "Turn on the chart's HTTPRoute if it has one, or convert its output: "
     "helm template CHART | kubefix rewrite - --select ingress-nginx"
 )
-_RELEASES = ("Ingress", "HelmRelease", "Application", "ApplicationSet", "HelmChart", "HelmChartConfig")
+RELEASES = ("Ingress", "HelmRelease", "Application", "ApplicationSet", "HelmChart", "HelmChartConfig")
 
 
 def template_remarks(text: str, default_is_nginx: bool, values_only: bool) -> Iterator[tuple[Remark, list[str]]]:
     """Each with the annotations that block it. `default_is_nginx` is what the values of a template's chart say."""
     for start, end in document_spans(text):
-        body = _COMMENT.sub(lambda comment: " " * len(comment[0]), text[start:end])
+        body = without_comments(text[start:end])
         kind = _KIND.search(body)
         sign = _ANNOTATION.search(body) or _CLASS.search(body)
         is_ingress = kind is not None and kind[1] == "Ingress"
         place = kind if is_ingress and (sign or default_is_nginx) else sign
         if place is None or "kubefix: ignore" in text[start:end]:
             continue
-        if (kind and kind[1] not in _RELEASES) or (values_only and _PLAIN.search(body)):
+        if (kind and kind[1] not in RELEASES) or (values_only and _PLAIN.search(body)):
             continue
         annotations = dict(_ANNOTATION.findall(body))
         blocking = with_effect(annotations, BLOCKING)
@@ -47,6 +47,15 @@ def template_remarks(text: str, default_is_nginx: bool, values_only: bool) -> It
         said = (f"{label}: {', '.join(dict.fromkeys(items))}." for label, items in lists.items() if items)
         message = " ".join((f"{what} an Ingress for ingress-nginx.", *said))
         yield Remark(INGRESS_NGINX, Safety.MANUAL, message, _NEXT, start + place.start()), blocking
+
+
+def without_comments(text: str) -> str:
+    return _COMMENT.sub(lambda comment: " " * len(comment[0]), text)
+
+
+def kind_of(text: str) -> str:
+    kind = _KIND.search(text) or (text.lstrip().startswith("{") and re.search(r""""kind": *"(\w+)""", text))
+    return kind[1] if kind else ""
 
 
 def names_nginx(values: str) -> bool:
