@@ -33,6 +33,12 @@ def test_an_old_api_of_an_add_on_keeps_a_repository_from_being_ready():
     assert bulk("gitops").report["repositories"][0]["status"] == "needs-person"
 
 
+def test_the_checkout_around_the_output_folder_gives_no_release():
+    checkout(".", {"gotk-components.yaml": "# Flux Version: v2.4.0\n"})
+    checkout("shop")
+    assert bulk("shop").report["summary"]["add_ons"] == {}
+
+
 def test_table_and_markdown(fleet):
     lines = [" ".join(line.split()) for line in kubefix("bulk", *fleet, "--target=1.34").out.splitlines()]
     assert lines[:6] == [

@@ -55,6 +55,7 @@ SOURCES = {
     "cert-manager 1.14 a.yaml:10": {"a.yaml": release("cert-manager", "v1.14.4", "v2")},
     "cert-manager 1.10 a.yaml:10": {"a.yaml": release("cert-manager", "1.10", "v2")},
     "cert-manager 1.0 or later a.yaml:10": {"a.yaml": release("cert-manager", '"1.x"', "v2")},
+    "traefik 2.11 a.yaml:12": {"a.yaml": release("traefik", "28.0.0", "v2") + "  values: {image: {tag: v2.11.2}}\n"},
     "traefik 2.10 a.yaml:10": {"a.yaml": release("traefik", "24.0.0", "v2")},
     "cert-manager 1.5 b.yaml:5": {
         "a.yaml": release("cert-manager", "1.14.0", "v2"),

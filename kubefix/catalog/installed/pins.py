@@ -13,6 +13,7 @@ _CHART_KEYS = ("chart", "chart_ref", "chartName")
 _VERSION_KEYS = ("version", "targetRevision", "chart_version", "chartVersion")
 _REPOSITORY_KEYS = ("repository", "repoURL", "repo", "chart_repo_url", "chartRepoUrl")
 _TELLING = {*_VERSION_KEYS, "image", "tag", "newTag", "ref"}
+_VALUES = (("values",), ("source", "helm", "valuesObject"))  # which may keep a chart on an older image
 _REMOTE_LISTS = ("resources", "bases", "components", "crds")
 _REVISION = re.compile(r"(?:[?&](?:ref|version)=|/download/)([^/&?]+)|/(v\d[^/?]*)/")
 _TAGGED = re.compile(r"([^@\s]+):([^/@]+)(?:@.*)?")
@@ -52,12 +53,15 @@ class ManifestPins:
         for sign in self._signs:
             if sign.via is Via.FIELD and sign.owner == kind and (value := node_at(root, *sign.name.split("."))):
                 self._pins.append(_pin(document, Via.FIELD, sign.name, value, kind))
-        if kind != "CustomResourceDefinition":
-            for key, mapping in _mappings(root, "", set(), _DEEPEST):
-                if _TELLING.isdisjoint(entry.key for entry in mapping.entries):
-                    continue
-                self._pins += (*_charts(document, key, mapping), *_images(document, key, mapping))
-                self._pins += _addresses(document, mapping)
+        mappings = _mappings(root, "", set(), _DEEPEST) if kind != "CustomResourceDefinition" else ()
+        charts: list[Pin] = []
+        for key, mapping in mappings:
+            if not _TELLING.isdisjoint(entry.key for entry in mapping.entries):
+                charts += _charts(document, key, mapping)
+                self._pins += (*_images(document, key, mapping), *_addresses(document, mapping))
+        self._pins += charts
+        tags = (node_at(root, "spec", *keys, "image", "tag") for keys in _VALUES) if len(charts) == 1 else ()
+        self._pins += (_pin(document, Via.IMAGE, charts[0].name, tag) for tag in tags if tag)
         if PurePosixPath(document.path).stem.lower() == "kustomization":
             self._pins += _remote_resources(document)
 

@@ -33,7 +33,8 @@ def pinned_releases(pins: list[Pin], signs: tuple[Sign, ...], faults: list[Unuse
             best[sign.project, pin.path][pin.via].append(running)
     found: dict[str, list[Running]] = defaultdict(list)
     for (project, _), by_via in best.items():
-        found[project] += next(by_via[via] for via in Via if via in by_via)
+        first = next(via for via in Via if via in by_via)
+        found[project] += by_via[first] + (by_via[Via.IMAGE] if first is Via.CHART else [])
     return found
 
 
