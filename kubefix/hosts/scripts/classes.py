@@ -21,9 +21,13 @@ _VERSION = r"v\d+(?:alpha|beta)\d+"
 _PULUMI = re.compile(rf"\b([a-z]+)\.({_VERSION})\.([A-Z]\w*?)(Patch|List)?(?=\s*(?:\(|\.get\())")
 _PULUMI_MODULE = re.compile(rf"pulumi[/_]kubernetes[/.]([a-z]+)[/.]({_VERSION})\b")
 _CDK8S = re.compile(r"\bKube([A-Z]\w*?)(List)?(V\d+(?:Alpha|Beta)\d+)(?=\s*(?:\(|\.manifest\())")
+# Imports under which the calls do not show their API.
+_PULUMI_GROUP = re.compile(r"pulumi[/_]kubernetes[/.]([a-z]+)(?:[\"']|\s+import\b)")
+_CDK8S_ALIAS = re.compile(r"\bKube([A-Z]\w*?)(V\d+(?:Alpha|Beta)\d+)(?= as \w)")
 _CDKTF = re.compile(r"(?:providers?[-_/]|imports\.)kubernetes[/.](?:lib/)?([a-z][a-z0-9_-]*)")
 API_CLASS = re.compile(r"\b((?:[A-Z][a-z]+)+?)(V\d+(?:alpha|beta)\d+)Api\b")
-HINT = re.compile("|".join(each.pattern for each in (_PULUMI, _PULUMI_MODULE, _CDK8S, _CDKTF, API_CLASS)))
+_PATTERNS = (_PULUMI, _PULUMI_MODULE, _PULUMI_GROUP, _CDK8S, _CDK8S_ALIAS, _CDKTF, API_CLASS)
+HINT = re.compile("|".join(each.pattern for each in _PATTERNS))
 
 
 class TypedClass(NamedTuple):
@@ -52,7 +56,7 @@ def _labels(api_version: str) -> tuple[str, str]:
 
 
 def typed_classes(engine: Engine, code: ParsedCode) -> list[TypedClass]:
-    found = (each for each in _candidates(engine, code.text) if not code.is_comment(each.span[0]))
+    found = (each for each in dict.fromkeys(_candidates(engine, code.text)) if not code.is_comment(each.span[0]))
     found = (each for each in found if not (each.library and code.is_string(each.span[0])))
     return [each for each in found if not code.text.endswith("class ", 0, each.span[0])]
 
@@ -62,12 +66,13 @@ def _candidates(engine: Engine, text: str) -> Iterator[TypedClass]:
         for api in built_in(engine, match[2], match[1], match[3]):
             yield TypedClass(match.span(), match[0], api, "{label}.{version}.{kind}" + (match[4] or ""), PULUMI)
     for match in _PULUMI_MODULE.finditer(text):
+        imported = _imported(text, match)
         for api in built_in(engine, match[2], match[1]):
-            for use in re.finditer(rf"\b{api.kind}(?=\s*\()", text):
-                if not re.search(r"\.v\d\w*\.$", text[max(0, use.start() - 20) : use.start()]):
-                    yield TypedClass(
-                        use.span(), f"{match[1]}.{match[2]}.{api.kind}", api, "{label}.{version}.{kind}", PULUMI
-                    )
+            for use in re.finditer(rf"(?:\b(\w+)\.)?\b({api.kind})(?=\s*\()", text):
+                if (use[1] or use[2]) in imported or (not use[1] and imported == ["*"]):
+                    name = f"{match[1]}.{match[2]}.{api.kind}"
+                    yield TypedClass(use.span(2), name, api, "{label}.{version}.{kind}", PULUMI)
+    yield from _under_other_names(engine, text)
     for match in _CDK8S.finditer(text):
         for api in built_in(engine, match[3], kind=match[1])[:1]:
             yield TypedClass(match.span(), match[0], api, "Kube{kind}" + (match[2] or "") + "{suffix}", CDK8S)
@@ -75,6 +80,37 @@ def _candidates(engine: Engine, text: str) -> Iterator[TypedClass]:
         row = table("terraform-resources").get("kubernetes_" + match[1].replace("-", "_"))
         if row and not row["only_with"] and (known := engine.catalog.api(row["api"], row["kind"])):
             yield TypedClass(match.span(), row["type"], known, row["successor"])
+
+
+def _under_other_names(engine: Engine, text: str) -> Iterator[TypedClass]:
+    modules = (
+        (match[1], match[2], use)
+        for match in _PULUMI_MODULE.finditer(text)
+        for use in re.finditer(r"(?<![\w.])(?P<kind>[A-Z]\w*) as \w", text)
+        if use["kind"] in _imported(text, match)
+    )
+    groups = (
+        (match[1], use[1], use)
+        for match in _PULUMI_GROUP.finditer(text)
+        for use in re.finditer(rf"\b({_VERSION})\.(?P<kind>[A-Z]\w*)\(", text)
+        if not _PULUMI.match(text, use.start() - len(match[1]) - 1)
+    )
+    for label, version, use in (*modules, *groups):
+        for api in built_in(engine, version, label, use["kind"]):
+            yield TypedClass(use.span("kind"), f"{label}.{version}.{api.kind}", api, "{label}.{version}.{kind}")
+    for match in _CDK8S_ALIAS.finditer(text):
+        for api in built_in(engine, match[2], kind=match[1])[:1]:
+            yield TypedClass(match.span(), match[0], api, "Kube{kind}{suffix}")
+
+
+def _imported(text: str, module: re.Match[str]) -> list[str]:
+    """The names that the statement around a module's path brings in."""
+    if "/" in module[0]:
+        names = re.split(r"\b(?:import|const|let|var)\b", text[max(0, module.start() - 2000) : module.start()])[-1]
+    else:
+        after = re.compile(r"[\w.]*\s+(?:import|as)\s+(\([^)]*|.*)").match(text, module.end())
+        names = after[1] if after else ""
+    return re.findall(r"[\w*]+", names)
 
 
 def client_classes(engine: Engine, code: ParsedCode) -> Iterator[TypedClass]:

@@ -99,6 +99,7 @@ class Configuration:
     def __init__(self, workspace: Workspace, files: list[File]) -> None:
         self.workspace, self.files = workspace, files
         self._modules: dict[Path, list[File]] = {}
+        self._items: dict[object, list[Item]] = {}
 
     def edited(self, texts: dict[File, str]) -> Configuration:
         files = [file if file not in texts else File(file.source, texts[file], True) for file in self.files]
@@ -123,10 +124,15 @@ class Configuration:
         return self._modules[folder]
 
     def items(self, folder: Path, *hints: str) -> list[Item]:
-        return [Item(file, block) for file in self.module(folder) for block in file.blocks(*hints)]
+        files = tuple(file for file in self.module(folder) if file.has(*hints))
+        if files not in self._items:
+            self._items[files] = [Item(file, block) for file in files for block in file.blocks("")]
+        return self._items[files]
 
     def resources(self, folder: Path, *types: str) -> list[Item]:
-        return [item for item in self.items(folder, *types) if item.block.is_resource(*types)]
+        if (folder, types) not in self._items:
+            self._items[folder, types] = [item for item in self.items(folder, *types) if item.block.is_resource(*types)]
+        return self._items[folder, types]
 
     def calls(self, folder: Path) -> Iterator[tuple[Item, Path]]:
         for item in self.items(folder, '"./', '"../'):

@@ -35,9 +35,9 @@ class Traversal(NamedTuple):
 def traversals(configuration: Configuration, item: Item) -> Iterator[Traversal]:
     """Raises `Unwritable`."""
     address = item.block.address
-    pattern = re.compile(rf"(?<![\w.-])({re.escape(address)})(?![\w-]){_STEPS}")
+    pattern = re.compile(rf"({re.escape(address)})(?<![\w.-].{{{len(address)}}})(?![\w-]){_STEPS}")
     for file in configuration.module(item.file.folder):
-        for match in pattern.finditer(file.text) if address in file.text else ():
+        for match in pattern.finditer(file.text):
             start = match.start()
             inside = next((block.type for block in file.blocks(address) if block.span[0] <= start < block.span[1]), "")
             found = Traversal(file, match, inside)
@@ -50,8 +50,12 @@ def traversals(configuration: Configuration, item: Item) -> Iterator[Traversal]:
 def new_texts(edits: Edits) -> dict[File, str]:
     by_file: dict[File, list[Edit]] = {}
     for file, edit in dict.fromkeys(edits):
-        by_file.setdefault(file, []).append(edit._replace(text=re.sub(r"\r?\n", newline_of(file.text), edit.text)))
-    return {file: apply_edits(file.text, each) for file, each in by_file.items()}
+        by_file.setdefault(file, []).append(edit)
+    texts = {}
+    for file, own in by_file.items():
+        newline = newline_of(file.text)
+        texts[file] = apply_edits(file.text, (each._replace(text=re.sub(r"\r?\n", newline, each.text)) for each in own))
+    return texts
 
 
 def check_editable(file: File, may_be_json: bool = False) -> None:

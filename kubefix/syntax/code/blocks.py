@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from kubefix.syntax.braces import Span
@@ -27,7 +28,7 @@ class HclBlock:
     attributes: dict[str, Attribute]
     blocks: tuple[HclBlock, ...] = ()
 
-    @property
+    @cached_property
     def address(self) -> str:
         return ".".join(self.labels if self.type == "resource" else (self.type, *self.labels))
 

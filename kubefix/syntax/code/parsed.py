@@ -191,11 +191,15 @@ class ParsedCode(ABC):
 
     def is_string(self, position: int) -> bool:
         """Whether a string holds this as text, outside its interpolations."""
-        around = [each for each in self.strings if each.body[0] <= position < each.body[1]]
-        return any(
-            not any(interpolation.start <= position < interpolation.end for interpolation in each.interpolations)
-            for each in around
+        index = bisect_left(self._texts, (position + 1,))
+        return index > 0 and position < self._texts[index - 1][1]
+
+    @cached_property
+    def _texts(self) -> list[Span]:
+        edges = (
+            [s.body[0], *(edge for each in s.interpolations for edge in each[:2]), s.body[1]] for s in self.strings
         )
+        return sorted(span for each in edges for span in zip(each[::2], each[1::2], strict=True))
 
     def is_comment(self, position: int) -> bool:
         index = bisect_left(self.comments, (position + 1,))

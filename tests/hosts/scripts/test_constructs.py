@@ -64,6 +64,7 @@ def test_a_class_moves_with_the_literals_behind_its_arguments(tmp_path, before, 
         (f"const rules = [];\nfill(rules);\n{OLD}('a', {{ spec: {{ rules }} }});", "expression"),
         (f"class A extends k8s.extensions.v1beta1.Ingress {{}}\n{OLD}('a', {ARGUMENTS});", "derives a class"),
         (f"new other.extensions.v1beta1.Ingress({ARGUMENTS}, {{}});", "not written out"),
+        (f"const Old = k8s.extensions.v1beta1.Ingress;\n{OLD}('a', {ARGUMENTS});", "another name"),
         (f"new extensions.v1beta1.Ingress('a', {ARGUMENTS});", "import of `networking`"),
         ("new KubeIngressV1Beta1(c, 'a', { spec: { backend: { serviceName: 'a', servicePort: p } } });", "expression"),
     ],
@@ -81,6 +82,20 @@ def test_classes_that_share_an_import_move_together(tmp_path):
         PodSecurityPolicy("a")
     """
     assert "shares an import" in words(stays(tmp_path, "a.py", text))
+
+
+def test_a_class_of_the_same_name_from_elsewhere_stays(tmp_path):
+    text = """
+        import * as api from "@pulumi/kubernetes/%s";
+        new api.Ingress("a", %s);
+        new other.Ingress("b", %s);
+    """
+    becomes(
+        tmp_path,
+        "a.ts",
+        text % ("extensions/v1beta1", ARGUMENTS, ARGUMENTS),
+        text % ("networking/v1", CONVERTED, ARGUMENTS),
+    )
 
 
 def test_classes_that_share_nothing_move_alone(tmp_path):

@@ -7,8 +7,10 @@ as aliases, and cdk8s names an object after its path of construct IDs.
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from kubefix.engine.engine import Context, Engine, Migration
@@ -38,11 +40,12 @@ class ClassCall(NamedTuple):
     left: Remark | None  # the finding if it stays
     destination: str = ""  # if it moves
     edits: tuple[Edit, ...] = ()
+    renames: tuple[Edit, ...] = ()
     parts: frozenset[int] = frozenset()  # where the object's mappings start
 
     def withheld(self, cause: object) -> ClassCall:
         remarks = [with_cause(self.left, f"kubefix cannot convert it: {cause}.")] if self.left else []
-        return self._replace(remarks=remarks, destination="", edits=())
+        return self._replace(remarks=remarks, destination="", edits=(), renames=())
 
 
 def migrate_classes(
@@ -50,24 +53,33 @@ def migrate_classes(
 ) -> tuple[list[ClassCall], str]:
     """Each call, and the new text. `has_binding` tells whether cdk8s has imported a class."""
     calls = [_call(engine, code, each, CallStyle(each.library == PULUMI, is_python), has_binding) for each in classes]
-    spans = [span for call in calls for span in call.spans]
-    needs = [list(names.names_of(engine, code, call.typed, call.spans, spans)) for call in calls]
-    renames: list[list[Edit]] = []
-    while len(renames) < len(calls):  # one that stays holds back those that share an import or a type with it
-        index, call = len(renames), calls[len(renames)]
-        try:
-            own = needs[index] if call.destination else []
-            if any(
-                o.destination != call.destination and not set(own).isdisjoint(n)
-                for o, n in zip(calls, needs, strict=True)
-            ):
-                raise Unwritable("it shares an import or a type with a class that does not move with it")
-            renames.append([names.name_edit(code, call.typed, call.destination, span) for span in own])
-        except Unwritable as error:
-            calls[index], renames = call.withheld(error), []
+    own = [set(names.names_in(code, call.typed, call.spans)) for call in calls]
+    in_calls = {span for spans in own for span in spans}
+    kinds = {(each.library, each.api): each for each in classes}
+    shared = {key: names.shared_names(engine, code, each, in_calls) for key, each in kinds.items()}
+    needs = [spans | shared[each.library, each.api] for spans, each in zip(own, classes, strict=True)]
+    earlier = None
+    while calls != earlier:  # one that stays holds back those that share an import or a type with it
+        wanted = {(span, call.destination) for call, spans in zip(calls, needs, strict=True) for span in spans}
+        disputed = {span for span, count in Counter(span for span, _ in wanted).items() if count > 1}
+        earlier, calls = calls, [_named(code, *pair, disputed) for pair in zip(calls, needs, strict=True)]
     edits = {edit._replace(text=names.renamed(c.typed, c.destination, edit.text)) for c in calls for edit in c.edits}
-    edits |= {name for own in renames for name in own if not any(e.start <= name.start < e.end for e in edits)}
+    for call in calls:
+        edits |= {name for name in call.renames if not any(e.start <= name.start < e.end for e in call.edits)}
     return calls, _with_imports(code.text, apply_edits(code.text, edits), is_python) if edits else code.text
+
+
+def _named(code: ParsedCode, call: ClassCall, spans: set[Span], disputed: set[Span]) -> ClassCall:
+    if not call.destination:
+        return call
+    if spans & disputed:
+        return call.withheld("it shares an import or a type with a class that does not move with it")
+    try:
+        return call._replace(
+            renames=tuple(names.name_edit(code, call.typed, call.destination, s) for s in sorted(spans))
+        )
+    except Unwritable as error:
+        return call.withheld(error)
 
 
 def _with_imports(old: str, text: str, is_python: bool) -> str:
@@ -89,7 +101,7 @@ def _call(
 ) -> ClassCall:
     written = _written(code, typed, style)
     arguments = Arguments(code, written, style) if written else None
-    spans = [typed.span, *(arguments.spans if arguments else ())]
+    spans = [typed.span, *(arguments.spans if arguments else map(code.span, code.arguments(typed.span[1]) or ()))]
     inside = [code.text[start:end] for start, end in code.comments if written and written.start <= start < written.end]
     comments = directives_above(code, typed.span[0]) + inside
     directives = read_directives(engine, "".join(comments), lambda: comments)
@@ -192,10 +204,15 @@ def _reads(arguments: Arguments, old: Mapping, new: Mapping) -> Iterator[Remark]
     text = arguments.code.text
     for *_, parent, key in (path for path in sorted(set(field_paths(old)) - set(field_paths(new))) if len(path) > 1):
         step = rf"\b(?:{parent}|{snake_case(parent)})(?:\[\w*\]|/\d+)?[?!]?[./](?:{key}|{snake_case(key)})\b"
-        for start in (found.start() for found in re.finditer(step, text)):
+        for start in _places(step, text):
             if not arguments.code.is_comment(start) and not any(a <= start < b for a, b in arguments.spans):
                 line = text.count("\n", 0, start) + 1
                 yield Remark("", Safety.UNSAFE, f"Line {line} names a field that moves.", "Change that code with it.")
+
+
+@lru_cache(maxsize=64)
+def _places(pattern: str, text: str) -> list[int]:
+    return [found.start() for found in re.finditer(pattern, text)]
 
 
 def _unbound(typed: TypedClass, route: Route, has_binding: Callable[[str], bool]) -> Remark | None:

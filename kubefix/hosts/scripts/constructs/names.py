@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_right
+from functools import lru_cache
 
 from kubefix.catalog.apis import version_of
 from kubefix.engine.engine import Engine
@@ -11,7 +12,7 @@ from kubefix.hosts.scripts.classes import PULUMI, TypedClass, built_in, label_of
 from kubefix.syntax.braces import Span
 from kubefix.syntax.code.parsed import ParsedCode
 from kubefix.syntax.document import Unwritable
-from kubefix.syntax.text import Edit
+from kubefix.syntax.text import Edit, line_starts
 
 _NAMED_IMPORTS = re.compile(r"""(\bimport\s*(?:type\s*)?\{)([^{}]*)(\}\s*from\s*["'][^"']*k8s)""")
 
@@ -30,24 +31,26 @@ def renamed(typed: TypedClass, destination: str, text: str) -> str:
     return _pattern(typed).sub(new, text)
 
 
-def names_of(
-    engine: Engine, code: ParsedCode, typed: TypedClass, own: list[Span], others: list[Span]
-) -> Iterator[Span]:
-    """Those in its `own` literals, and outside those of `others` each that is not about another kind."""
-    label = label_of(typed.api.api_version) if typed.library == PULUMI else ""
-    kinds = [api.kind for api in built_in(engine, version_of(typed.api.api_version), label)]
-    for match in _pattern(typed).finditer(code.text):
+def names_in(code: ParsedCode, typed: TypedClass, spans: list[Span]) -> dict[Span, str]:
+    """Each with the name of its class or type. The path of a module has none."""
+    found = {}
+    for match in (match for span in spans for match in _pattern(typed).finditer(code.text, *span)):
         start, name = match.start(), match["name"] or ""
         is_module = not name and re.search(r"pulumi[/_]kubernetes[/.]\Z", code.text[max(0, start - 20) : start])
-        if code.is_comment(start) or not (is_module or (name and not code.is_string(start))):
-            continue
-        about = max((kind for kind in kinds if kind in name), key=len, default=typed.api.kind)
-        if _is_within(start, own) or (about == typed.api.kind and not _is_within(start, others)):
-            yield match.span()
+        if not code.is_comment(start) and (is_module or (name and not code.is_string(start))):
+            found[match.span()] = name
+    return found
 
 
-def _is_within(position: int, spans: list[Span]) -> bool:
-    return any(start <= position < end for start, end in spans)
+def shared_names(engine: Engine, code: ParsedCode, typed: TypedClass, in_calls: set[Span]) -> frozenset[Span]:
+    """Those outside every call, such as imports and annotations, that are not about another kind."""
+    label, kind = label_of(typed.api.api_version) if typed.library == PULUMI else "", typed.api.kind
+    kinds = [api.kind for api in built_in(engine, version_of(typed.api.api_version), label)]
+    return frozenset(
+        span
+        for span, name in names_in(code, typed, [(0, len(code.text))]).items()
+        if span not in in_calls and max((each for each in kinds if each in name), key=len, default=kind) == kind
+    )
 
 
 def name_edit(code: ParsedCode, typed: TypedClass, destination: str, span: Span) -> Edit:
@@ -56,16 +59,27 @@ def name_edit(code: ParsedCode, typed: TypedClass, destination: str, span: Span)
     old, before, line = (
         code.text[start:end],
         code.text[max(0, start - 200) : start],
-        code.text.count("\n", 0, start) + 1,
+        bisect_right(line_starts(code.text), start),
     )
     new = renamed(typed, destination, old)
     if re.search(r"(?:\bextends\s+|\bclass \w+\([^()]*)[\w.]*\Z", before) and not re.match(
         r"\.?\w*(?:Args|Props)", code.text[end:]
     ):
         raise Unwritable(f"line {line} derives a class from it")
+    # Calls under another name would get the new class with the old arguments.
+    is_assigned = re.search(r"=\s*[\w.]*\Z", before) and re.compile(
+        rf"(?:\.{typed.api.kind})?[ \t]*(?:;|\r?$)", re.M
+    ).match(code.text, end)
+    if is_assigned or _is_aliased(code.text, typed.api.kind):
+        raise Unwritable("the file gives the class another name")
     if typed.library == PULUMI and old.split(".")[0] != new.split(".")[0] and not before.endswith((".", "/")):
         raise Unwritable(f"line {line} needs an import of `{label_of(destination)}`")
     return Edit(start, end, new)
+
+
+@lru_cache(maxsize=16)
+def _is_aliased(text: str, kind: str) -> bool:
+    return re.search(rf"(?<![\w.])(?:{kind}|Kube{kind}V\d\w+) as \w", text) is not None
 
 
 def with_tidy_imports(text: str) -> str:
