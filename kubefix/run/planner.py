@@ -75,8 +75,10 @@ def _plan_part(engine: Engine, workspace: Workspace, progress: Progress | None, 
         proposals.append(proposal)
         if progress:
             progress(done, len(units))
+    planned = workspace
     for host in FOLLOW_UPS:
-        planned = workspace.after([change for proposal in proposals for change in proposal.changes])
+        changes = [change for proposal in proposals for change in proposal.changes]
+        planned = planned if changes == planned.changes else workspace.after(changes)
         batch = Batch(engine, planned, Consumers(planned, ()), find_units(planned, [host]))
         proposals = joined(proposals, later) if (later := list(_settled(batch, review))) else proposals
     return _plan(engine, proposals, sum(len(unit.files) for unit in units))

@@ -103,8 +103,9 @@ def script_loads(workspace: Workspace, files: Files) -> Iterator[tuple[Path, Pro
             names = [*_PATH.findall(text), *(f"{folder}/{name}" for folder in _FOLDER.findall(text) for name in NAMES)]
             candidates = [_ending_in(files, name) for name in dict.fromkeys(names)]
         else:
-            namesakes = map(files.named, dict.fromkeys(_FILE_NAME.findall(text)))
-            candidates = [[each for each in named if _may_lead_to(path, text, each)] for named in namesakes]
+            namesakes = list(filter(None, map(files.named, dict.fromkeys(_FILE_NAME.findall(text)))))
+            words = set(re.split("[\"'`/]", text)[1:-1]) if namesakes else set()
+            candidates = [[each for each in named if _may_lead_to(path, words, each)] for named in namesakes]
         for named in filter(None, candidates):
             program = Program(shown(path), text, tool)
             # The path is often computed, so the nearest files of that name count.
@@ -112,12 +113,11 @@ def script_loads(workspace: Workspace, files: Files) -> Iterator[tuple[Path, Pro
             yield from ((each, program) for each in next(filter(None, near), named))
 
 
-def _may_lead_to(script: Path, text: str, file: Path) -> bool:
+def _may_lead_to(script: Path, words: set[str], file: Path) -> bool:
     """A file beside, above or below a script needs only its name. For one further off, the script names the way."""
-    if file.is_relative_to(script.parent):
-        return True
-    way = file.parent.relative_to(os.path.commonpath([script, file])).parts
-    return all(re.search(rf"""["'`/]{re.escape(folder)}["'`/]""", text) for folder in way)
+    here, there = script.parts[:-1], file.parts[:-1]
+    shared = len(os.path.commonprefix([here, there]))  # noqa: RUF071 - these are whole parts
+    return shared == len(here) or words.issuperset(there[shared:])
 
 
 def _ending_in(files: Files, name: str) -> list[Path]:
