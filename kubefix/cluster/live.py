@@ -2,11 +2,11 @@
 
 import re
 import shlex
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from http import HTTPStatus
 from typing import Any
 
-from kubefix.catalog.apis import KUBERNETES, group_of, join_api_version, version_of
+from kubefix.catalog.apis import KUBERNETES, group_of, join_api_version
 from kubefix.catalog.catalog import build_catalog
 from kubefix.catalog.connection import Connection, StatusError, resource_path
 from kubefix.catalog.discovery import connect, listing_of
@@ -42,7 +42,6 @@ class LiveCluster:
     namespace: str | None  # the only one to read
     checks: frozenset[str]  # what --select and --ignore leave of `CHECKS`
     given: Settings  # as the user gave them
-    _twins: dict[tuple[str, str], str] = field(default_factory=dict)
 
     @classmethod
     def open(cls, settings: Settings, namespace: str | None) -> "LiveCluster":
@@ -107,24 +106,6 @@ class LiveCluster:
     def home(self, api_version: str, kind: str) -> Resource | None:
         """Where this cluster keeps it. Of two groups that serve one object, the newer."""
         return next(filter(None, (self.listing.find(*home) for home in reversed(self.homes(api_version, kind)))), None)
-
-    def twin(self, api_version: str, kind: str) -> str:
-        """A served apiVersion whose objects differ from this one's in nothing else, as their CRD has no webhook."""
-        if (api_version, kind) not in self._twins:
-            group, spec = group_of(api_version), self._crd(group_of(api_version), kind)
-            served = sorted((each for each in spec.get("versions", ()) if each["served"]), key=lambda v: v["storage"])
-            # Once the version has left the CRD, nothing shows any more how it was converted.
-            is_listed = any(each["name"] == version_of(api_version) for each in spec.get("versions", ()))
-            is_plain = is_listed and served and spec.get("conversion", {}).get("strategy") == "None"
-            self._twins[api_version, kind] = join_api_version(group, served[-1]["name"]) if is_plain else ""
-        return self._twins[api_version, kind]
-
-    def _crd(self, group: str, kind: str) -> dict[str, Any]:
-        resource = self.listing.find(group, kind)
-        try:
-            return dict(self.connection.get(f"{CRDS}/{resource.plural}.{group}")["spec"]) if resource else {}
-        except StatusError:
-            return {}
 
 
 def _require_namespace(connection: Connection, name: str) -> None:

@@ -144,9 +144,6 @@ def _unconverted(cluster: LiveCluster, node: Mapping, said: Remark | None) -> tu
     if is_served:
         return node, _still_served(cluster, node, remark)
     remark = replace(remark, severity=Severity.REMOVED, next_step="")
-    if not cluster.engine.book.conversions(api_version, kind) and (twin := cluster.twin(api_version, kind)):
-        message = f"{api_version} is not served; its CRD keeps the same fields in {twin}."
-        return renamed(node, twin, kind), replace(remark, safety=Safety.SAFE, fixed=True, message=message)
     if names := _served_names(cluster, api_version, kind):
         message = f"{remark.message} kubefix cannot convert its fields, and can only call it {names[0]}."
         remark = replace(remark, safety=Safety.UNSAFE, message=message, next_step=_NO_ROLLBACK)
