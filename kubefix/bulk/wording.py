@@ -42,6 +42,7 @@ def commit_message(engine: Engine, plan: Plan) -> str:
         "Notes": _listed([finding for finding in plan.findings if finding.safety is Safety.NOTE]),
     }
     paragraphs = [title(engine), _wrapped(f"{opening} Target: {summary.target}.{needs}", "")]
+    paragraphs += [_wrapped(str(summary.ingress_nginx), "")] if summary.ingress_nginx else []
     for heading, items in sections.items():
         if len(items) > _ITEMS_PER_SECTION:
             items[_ITEMS_PER_SECTION:] = [f"And {len(items) - _ITEMS_PER_SECTION} more: see `kubefix check`."]

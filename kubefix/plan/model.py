@@ -10,6 +10,7 @@ from typing import NamedTuple
 from kubefix.engine.engine import Engine
 from kubefix.findings import UNREADABLE, Finding, Remark, Safety, Severity
 from kubefix.plan.consumers import Loads
+from kubefix.plan.inventory import IngressInventory
 from kubefix.rulebook.model import Rulebook
 from kubefix.workspace.source import Change, Source
 from kubefix.workspace.workspace import Workspace
@@ -24,6 +25,7 @@ class Proposal:
     generated: dict[Path, str] = field(default_factory=dict)  # files that bear no notice, and where to fix them
     regenerated: set[Path] = field(default_factory=set)  # generated files whose source gets the same fixes
     understood: set[Path] = field(default_factory=set)  # files that are not searched for what the host passed over
+    inventory: IngressInventory | None = None
 
     def add(self, other: Proposal) -> None:
         self.findings += other.findings
@@ -72,6 +74,7 @@ class Plan:
     books: list[Rulebook] = field(default_factory=list)
     releases: list[FoundRelease] = field(default_factory=list)
     read: dict[str, int] = field(default_factory=dict)  # in a cluster, which has no files: how many of each thing
+    inventory: IngressInventory | None = None
 
     @property
     def changes(self) -> list[Change]:

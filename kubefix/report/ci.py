@@ -10,7 +10,7 @@ from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
-from kubefix.findings import Finding, Safety, Severity
+from kubefix.findings import INGRESS_NGINX, Finding, Safety, Severity
 from kubefix.plan.model import Plan
 from kubefix.report.summary import Mode, is_open, summarize
 from kubefix.report.text import in_full, label, printable, summary_lines
@@ -54,6 +54,15 @@ def outstanding(plan: Plan, mode: Mode) -> list[Finding]:
     return sorted((f for f in plan.findings if is_open(f, mode) or f.safety is Safety.NOTE), key=level)
 
 
+def with_inventory(plan: Plan, mode: Mode) -> list[Finding]:
+    """For a format that has no summary, the inventory is one more note."""
+    first = next((each for each in plan.findings if each.rule == INGRESS_NGINX), None)
+    notes = (
+        [Finding(first.path, 1, 1, INGRESS_NGINX, Safety.NOTE, str(plan.inventory))] if first and plan.inventory else []
+    )
+    return outstanding(plan, mode) + notes
+
+
 def with_fingerprints(findings: Iterable[Finding]) -> Iterator[tuple[Finding, str]]:
     """Each is unique, and stays the same when lines move."""
     seen: Counter[str] = Counter()
@@ -89,6 +98,6 @@ def render_gitlab(plan: Plan, mode: Mode) -> str:
             "severity": _GITLAB_SEVERITIES[level(finding)],
             "location": {"path": finding.path, "lines": {"begin": finding.line}},
         }
-        for finding, fingerprint in with_fingerprints(outstanding(plan, mode))
+        for finding, fingerprint in with_fingerprints(with_inventory(plan, mode))
     )
     return "[" + ",".join(f"\n  {json.dumps(issue)}" for issue in issues) + "\n]\n"

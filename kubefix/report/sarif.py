@@ -9,7 +9,7 @@ from urllib.parse import quote
 from kubefix import __version__
 from kubefix.findings import OWN_RULES, Finding, Replacement
 from kubefix.plan.model import Plan
-from kubefix.report.ci import level, outstanding, with_fingerprints
+from kubefix.report.ci import level, with_fingerprints, with_inventory
 from kubefix.report.markdown import code_block, prose
 from kubefix.report.summary import Mode
 from kubefix.report.text import in_full
@@ -21,7 +21,7 @@ _UNDECODED = re.compile("[\ud800-\udfff]")
 
 
 def render_sarif(plan: Plan, mode: Mode, rules: dict[str, Rule]) -> str:
-    everything = outstanding(plan, mode)
+    everything = with_inventory(plan, mode)
     findings = everything[:MOST_RESULTS]
     indexes = {rule: index for index, rule in enumerate(sorted({finding.rule for finding in findings}))}
     # Where files must change together, one part alone would lose a policy or break a build.

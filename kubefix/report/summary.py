@@ -5,6 +5,7 @@ from enum import Enum, auto
 
 from kubefix.catalog.apis import parse_release
 from kubefix.findings import EXCUSED, UNREADABLE, Finding, Safety
+from kubefix.plan.inventory import IngressInventory
 from kubefix.plan.model import FoundRelease, Plan
 
 
@@ -30,6 +31,7 @@ class Summary:
     skipped: dict[str, int]
     releases: list[FoundRelease]
     read: dict[str, int] = field(default_factory=dict)  # in a cluster
+    ingress_nginx: IngressInventory | None = None
 
 
 def summarize(plan: Plan) -> Summary:
@@ -46,6 +48,7 @@ def summarize(plan: Plan) -> Summary:
         skipped=plan.skipped,
         releases=plan.releases,
         read=plan.read,
+        ingress_nginx=plan.inventory,
         left=len(left),
         left_unsafe=sum(finding.safety is Safety.UNSAFE for finding in left),
         unreadable=sum(finding.rule == UNREADABLE for finding in findings),

@@ -136,6 +136,8 @@ def summary_lines(summary: Summary, mode: Mode) -> Iterator[str]:
     for found in summary.releases:
         several = ", the oldest of several" * found.oldest_of_several
         yield f"Found {found.project} {found.release} in {printable(found.path)}:{found.line}{several}."
+    if summary.ingress_nginx:
+        yield printable(str(summary.ingress_nginx))
     fixed = f"{summary.fixed} {'fixed' if mode is Mode.WRITE else 'fixable'}"
     if summary.set_aside:
         fixed += f" and {summary.set_aside} {'set aside' if mode is Mode.WRITE else 'to set aside'}"

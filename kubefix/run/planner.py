@@ -10,6 +10,7 @@ from kubefix.engine.engine import Engine
 from kubefix.findings import Finding, Severity
 from kubefix.hosts import FOLLOW_UPS, HOSTS
 from kubefix.plan.consumers import Consumers
+from kubefix.plan.inventory import total
 from kubefix.plan.model import Host, Plan, Proposal, Unit, unreadable
 from kubefix.run.add_ons import counted_by_add_on, local_files, notes_on_sources, releases_found
 from kubefix.run.engines import by_config
@@ -44,6 +45,7 @@ def make_plan(
         skipped=dict(Counter(kind.value for _, found in parts for _, kind in found.skipped)),
         books=[own.book for own, _ in parts],
         releases=releases_found(engines),
+        inventory=total(plan.inventory for plan in plans),
     )
 
 
@@ -107,7 +109,8 @@ def _plan(engine: Engine, proposals: list[Proposal], files: int) -> Plan:
     if (fail_on := engine.settings.fail_on) is not FailOn.DEPRECATED:
         tolerated = (fail_on is FailOn.NEVER or each.severity is not Severity.REMOVED for each in findings)
         findings = [replace(each, is_tolerated=it) for each, it in zip(findings, tolerated, strict=True)]
-    return Plan(engine.catalog.describe(), files, findings, groups, books=[engine.book])
+    inventory = total(proposal.inventory for proposal in proposals)
+    return Plan(engine.catalog.describe(), files, findings, groups, books=[engine.book], inventory=inventory)
 
 
 def _without_repeats(findings: list[Finding]) -> Iterator[Finding]:

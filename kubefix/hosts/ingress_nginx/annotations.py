@@ -24,7 +24,9 @@ def row_of(key: str) -> dict[str, Any]:
         return {}
     rows = (row for row in table()["annotations"] if any(fnmatchcase(short(key), name) for name in row["names"]))
     # Under another prefix, a name may mean what it does under this one.
-    return next(rows, {"effect": "unknown", "host": row_of_namesake(key).get("host", False)})
+    namesake = row_of_namesake(key)
+    unknown = {"effect": "unknown", "host": namesake.get("host", False)}
+    return next(rows, namesake if namesake.get("effect") == "tuning" else unknown)
 
 
 def row_of_namesake(key: str) -> dict[str, Any]:
@@ -35,6 +37,12 @@ def short(key: str) -> str:
     return key.removeprefix(table()["prefix"])
 
 
+def _repeats(key: str, annotations: dict[str, str]) -> bool:
+    """Charts often say the same under the old prefix and the new."""
+    own = table()["prefix"] + key.partition("/")[2]
+    return own != key and annotations.get(own) == annotations[key]
+
+
 def with_effect(annotations: dict[str, str], effects: Container[object], whole_host: bool = False) -> list[str]:
     """The short names of the annotations that have one of these effects."""
     return [
@@ -42,5 +50,6 @@ def with_effect(annotations: dict[str, str], effects: Container[object], whole_h
         for key, value in annotations.items()
         if (row := row_of(key)).get("effect") in effects
         and value.lower() not in row.get("off", ())
+        and not _repeats(key, annotations)
         and (row.get("host") or not whole_host)
     ]

@@ -16,9 +16,12 @@ def reference(ingress: Ingress, backend: Any, services: Services, differences: l
         raise NoRoute("A backend is not a Service with a port.", "a backend that is no Service")
     if any(at(each, "spec", "type") == "ExternalName" for each in _services(ingress, name, services)):
         differences.append(f"Service/{name} is an ExternalName, which most Gateways refuse.")
-    if number or isinstance(port, int):
-        return {"name": _final_name(ingress, name, services), "port": port}
-    numbers = _port_fields(ingress, name, services, "name", port, "port")
+    is_number = bool(number) or isinstance(port, int)
+    # ingress-nginx also takes a port's `targetPort` for it, and a Gateway does not.
+    keys = ("port" if is_number else "name", "targetPort")
+    numbers = next(filter(None, (_port_fields(ingress, name, services, key, port, "port") for key in keys)), [])
+    if is_number and not numbers:
+        numbers = [port]
     if len(numbers) != 1:
         raise NoRoute(
             f"An HTTPRoute needs the number of the port {port}, and the files do not settle it for Service/{name}.",

@@ -2,7 +2,7 @@
 
 import re
 
-from kubefix.hosts.ingress_nginx.model import Data, Ingress, NoRoute
+from kubefix.hosts.ingress_nginx.model import Data, Ingress, IngressPath, NoRoute
 
 HOSTNAME = r"[a-z0-9]([-a-z0-9.]*[a-z0-9])?"
 _URL = re.compile(
@@ -48,12 +48,14 @@ def own_redirect(ingress: Ingress, differences: list[str]) -> Data | None:
     return redirect(common, path, scheme=scheme, hostname=url["hostname"], port=int(url["port"] or 0))
 
 
-def proxy_filters(ingress: Ingress, rewrite: Data | None, differences: list[str]) -> list[Data]:
+def proxy_filters(ingress: Ingress, path: IngressPath, rewrite: Data | None, differences: list[str]) -> list[Data]:
     filters: list[Data] = []
     changes = {"hostname": checked(ingress, "upstream-vhost", HOSTNAME), "path": rewrite}
     if changes := {key: value for key, value in changes.items() if value}:
         filters.append({"type": "URLRewrite", "urlRewrite": changes})
     values = {header: checked(ingress, name, r"[-\w/.~ ,]+") for name, header in _HEADERS.items()}
+    if ingress.get("rewrite-target") in ("", path.path):  # ingress-nginx sets it as a part of the rewrite
+        del values[_HEADERS["x-forwarded-prefix"]]
     if headers := [{"name": header, "value": value} for header, value in values.items() if value]:
         filters.append({"type": "RequestHeaderModifier", "requestHeaderModifier": {"set": headers}})
     if ingress.is_on("enable-cors"):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
@@ -17,6 +18,9 @@ from kubefix.tree.nodes import Mapping, text_at
 
 Data = dict[str, Any]
 GATEWAY_API = "gateway.networking.k8s.io"
+CATCH_ALL = ("/.*", "/(.*)", "/?(.*)", "/()(.*)")
+CAPTURES_REST = re.compile(r"\^?(?P<prefix>[-\w/.~]*?)(?P<rest>(\(/\|\$\)|\(\)|/\??)?\(/?\.[*+]\))\$?", re.ASCII)
+_BOOLEANS = {"true": True, "t": True, "1": True, "false": False, "f": False, "0": False}
 
 
 class NoRoute(Exception):
@@ -91,6 +95,7 @@ class IngressPath(NamedTuple):
 class Ingress(Deployed):
     overlay: Build | None = None  # if `data` is as that one builds it
     obstacle: NoRoute | None = None
+    settings: dict[str, str] = field(default_factory=dict)  # the controller's, which are defaults for annotations
 
     @cached_property
     def annotations(self) -> dict[str, str]:
@@ -102,10 +107,22 @@ class Ingress(Deployed):
 
     def get(self, name: str) -> str:
         """The value of one of ingress-nginx's annotations, or its default."""
-        return str(self.annotations.get(table()["prefix"] + name) or table()["defaults"].get(name, ""))
+        if name in table()["need-rules"] and not listed(self.data, "spec", "rules"):
+            return ""
+        return str(self.annotations.get(table()["prefix"] + name) or self._default(name))
+
+    def _default(self, name: str) -> str:
+        return str(self.settings.get(name) or table()["defaults"].get(name, ""))
 
     def is_on(self, name: str) -> bool:
-        return self.get(name).lower() in ("true", "t", "1")
+        """A value that is no boolean counts as the default."""
+        value = self.get(name).lower()
+        return bool(value) and _BOOLEANS.get(value, self._default(name) == "true")
+
+    def target(self, path: IngressPath) -> str:
+        """The `rewrite-target` for a path, in which a group that the path lacks is empty."""
+        groups = len(re.findall(r"(?<!\\)\((?!\?[^P<]|\?<[=!])", path.path))
+        return re.sub(r"\$([1-9])", lambda found: found[0] * (int(found[1]) <= groups), self.get("rewrite-target"))
 
     def number(self, name: str) -> int:
         text = self.get(name) or "0"
@@ -155,22 +172,28 @@ class VirtualHost:
     def __init__(self, host: str, ingresses: list[Ingress], hosts: Container[str]) -> None:
         self.ingresses = [each for each in ingresses if not each.is_on("canary")]
         self.paths = [(each, path) for each in self.ingresses for path in each.paths if path.host == host]
+        self.names: dict[tuple[str, str], set[str]] = defaultdict(set)  # of the Ingresses with each path and type
+        for each, path in self.paths:
+            self.names[path.path, path.type].add(each.written_name)
         self.has_root = any(path.path == "/" and path.type != "Exact" for _, path in self.paths)
         # Any `tls` gives each host of its Ingress a certificate, if only the controller's default one.
         self.with_tls = [each for each in self.ingresses if listed(each.data, "spec", "tls")]
         aliases = (name for each in self.ingresses for name in each.get("server-alias").replace(",", " ").split())
         self.hostnames = list(dict.fromkeys([host, *(name for name in aliases if name not in hosts)])) if host else [""]
         self.regex_cause = next((each for each, path in self.paths if each.is_regex(path)), None)
-        rewritten = (path.path for each, path in self.paths if "$" in each.get("rewrite-target"))
+        # The expressions that become prefixes, by their start.
+        prefixes = (p.path for each, p in self.paths if "$" in each.target(p) or p.path in CATCH_ALL)
         self.rewritten_prefixes = {
-            path.lstrip("^").partition("(")[0].rstrip("/?") + "/": path for path in sorted(rewritten, key=len)
+            path.lstrip("^").partition("(")[0].removesuffix(".*").rstrip("/?") + "/": path
+            for path in sorted(prefixes if self.regex_cause else (), key=len)
+            if path in CATCH_ALL or CAPTURES_REST.fullmatch(path.replace("\\/", "/"))
         }
         blocks = ((each, with_effect(each.annotations, BLOCKING, whole_host=True)) for each in self.ingresses)
         self.blocked_by = next(((each, names) for each, names in blocks if names), None)
-        self.canaries: dict[str, list[tuple[Ingress, IngressPath]]] = defaultdict(list)  # by path
+        self.canaries: dict[tuple[str, str], list[tuple[Ingress, IngressPath]]] = defaultdict(list)  # by path and type
         for each in ingresses:
             for path in each.paths if each.is_on("canary") else ():
-                self.canaries[path.path] += [(each, path)] if path.host == host else []
+                self.canaries[path.path, path.type] += [(each, path)] if path.host == host else []
 
 
 def covers(pattern: str, host: str) -> bool:

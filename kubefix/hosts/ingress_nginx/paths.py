@@ -3,15 +3,15 @@
 import re
 from typing import NamedTuple
 
-from kubefix.hosts.ingress_nginx.model import Data, Ingress, IngressPath, NoRoute, VirtualHost
+from kubefix.hosts.ingress_nginx.model import CAPTURES_REST, CATCH_ALL, Data, Ingress, IngressPath, NoRoute, VirtualHost
 
 _VALID = re.compile(r"(?!.*(//|/\.\.?(/|$)|%2[fF]))/([-\w/.~!$&'()*+,;=:@]|%[0-9a-fA-F]{2})*", re.ASCII)
 _LITERAL = re.compile(r"[-\w/.~@:]*", re.ASCII)
 _PCRE_ONLY = re.compile(r"\(\?<?[=!>]|\\[1-9KZhR]|[*+?}]\+")
-_CAPTURES_REST = re.compile(r"\^?(?P<prefix>[-\w/.~]*?)(?P<rest>(\(/\|\$\)|/\??)?\(/?\.[*+]\))\$?", re.ASCII)
 # How a path ends, and how its target must end for the two to replace a prefix.
 _TARGET_ENDS = {
     "(/|$)(.*)": ("/$2",),
+    "()(.*)": ("/$2", "$2"),
     "/(.*)": ("/$1",),
     "/(.+)": ("/$1",),
     "/?(.*)": ("/$1",),
@@ -39,13 +39,23 @@ def is_literal(path: str) -> bool:
 
 
 def matches(ingress: Ingress, path: IngressPath, server: VirtualHost, differences: list[str]) -> list[PathMatch]:
-    cause, target = server.regex_cause, ingress.get("rewrite-target")
+    cause, target = server.regex_cause, ingress.target(path)
     above = [(start, other) for start, other in server.rewritten_prefixes.items() if path.path.startswith(start)]
     # ingress-nginx tries the longest text first, and adds a slash to a plain prefix.
     length = len(path.path) + (path.type == "Prefix" and not ingress.is_regex(path) and path.path[-1] != "/")
     if winner := next((other for _, other in above if len(other) > length), None):
         differences.append(f"{path.path} is left out: ingress-nginx gives its requests to the longer {winner}.")
         return []
+    beside = server.rewritten_prefixes.get(path.path + "/", "")
+    if len(beside) > length and re.search(r"/\(\.|\(/\.", beside):
+        differences.append(f"Only {path.path} itself is matched, as the longer {beside} gets the paths below it.")
+        rewrite = {"type": "ReplaceFullPath", "replaceFullPath": _checked(target)} if target else None
+        return [PathMatch("Exact", _checked(path.path), rewrite)]
+    if len(beside) > length:
+        differences.append(f"{path.path} is left out: ingress-nginx gives its requests to the longer {beside}.")
+        return []
+    if target == "/$1" and re.fullmatch(r"\^?/\([^()|]+\.[*+]\)\$?", path.path):  # it writes what it matched
+        target = ""
     if "$" in target:
         return _prefix_rewrite(path, target, differences)
     rewrite = None
@@ -56,7 +66,7 @@ def matches(ingress: Ingress, path: IngressPath, server: VirtualHost, difference
         rewrite = {"type": "ReplaceFullPath", "replaceFullPath": target}
     if cause is None:
         return [_plain(path, differences)._replace(rewrite=rewrite)]
-    if path.path in ("/", "/.*", "/(.*)", "/*"):
+    if path.path in ("/", "/*", *CATCH_ALL):
         return [PathMatch("PathPrefix", "/", rewrite)]
     why = "" if ingress.is_regex(path) else f", because of use-regex or rewrite-target on Ingress/{cause.name}"
     # A Gateway may try prefixes before regular expressions, so a path under a rewritten prefix must be one too.
@@ -98,16 +108,22 @@ def _regex(path: IngressPath) -> str:
 
 
 def _prefix_rewrite(path: IngressPath, target: str, differences: list[str]) -> list[PathMatch]:
-    found = _CAPTURES_REST.fullmatch(path.path)
+    found = CAPTURES_REST.fullmatch(path.path.replace("\\/", "/"))
     end = next((end for end in _TARGET_ENDS.get(found["rest"], ()) if target.endswith(end)), "") if found else ""
     new = target.removesuffix(end)
     if not found or not end or not _LITERAL.fullmatch(new) or (new and not _VALID.fullmatch(new)):
         raise NoRoute(f"The rewrite of {path.path} to {target} does more than replace a prefix.", "rewrite-target")
     prefix, rest = _checked(found["prefix"] or "/"), found["rest"]
+    if rest == "(/|$)(.*)" and found["prefix"].endswith("/"):
+        differences.append(f"{path.path} matched only {prefix} itself, in any case, and a doubled slash after it.")
+        return [PathMatch("Exact", prefix, {"type": "ReplaceFullPath", "replaceFullPath": new + "/"})]
+    rest = rest.removeprefix("()")
+    if prefix == "/" and rest == "/(.+)":
+        differences.append(f"{path.path} did not match / alone.")
     if prefix != "/":
         change = {"(/|$)(.*)": "", "/?(.*)": f", and {prefix}x matched", "(.*)": f", and {prefix}x matched"}
         differences.append(f"{path.path} matched in any case{change.get(rest, f', and {prefix} alone did not match')}.")
-    if (rest, end) == ("(.*)", "/$1") and prefix != "/":
+    if rest == "(.*)" and end.startswith("/") and prefix != "/":
         differences.append(f"The rewrite of {path.path} no longer doubles the slash.")
     result = [PathMatch("PathPrefix", prefix, {"type": "ReplacePrefixMatch", "replacePrefixMatch": new or "/"})]
     if new and prefix != "/" and rest in ("(/|$)(.*)", "/?(.*)"):  # nginx leaves a slash after the new prefix

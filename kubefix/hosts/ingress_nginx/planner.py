@@ -14,6 +14,7 @@ from kubefix.hosts.ingress_nginx.model import GATEWAY_API, Data, Deployed, Ingre
 from kubefix.hosts.ingress_nginx.read import ObjectsAround
 from kubefix.hosts.ingress_nginx.routes import Translation, convert, features
 from kubefix.hosts.ingress_nginx.shadows import Shadows
+from kubefix.hosts.kustomize.lookup import shown
 
 _PROJECT = "gateway-api"
 
@@ -75,7 +76,7 @@ class RoutePlanner:
         for path, key in self._objects.protections:
             if key != "global-auth-url" or ingress.get("enable-global-auth") != "false":
                 raise NoRoute(
-                    f"A route would drop the protection of {key}, which {path.name} sets for every Ingress.", key
+                    f"A route would drop the protection of {key}, which {shown(path)} sets for every Ingress.", key
                 )
         for taken in (each for own in translation.routes for each in self._routes.get(own.name, ())):
             if taken.owners & ingress.owners or (taken.path.parent == ingress.path.parent and taken.is_beside(ingress)):

@@ -6,13 +6,14 @@ from collections import Counter
 from pathlib import Path
 
 from kubefix.engine.engine import Engine
-from kubefix.findings import INGRESS_NGINX, Finding, Safety
+from kubefix.findings import Finding, Safety
 from kubefix.hosts.ingress_nginx.files import RouteFiles
 from kubefix.hosts.ingress_nginx.gateways import Gateways
 from kubefix.hosts.ingress_nginx.model import NoRoute
 from kubefix.hosts.ingress_nginx.planner import Routed, RoutePlanner
 from kubefix.hosts.ingress_nginx.read import read_objects
 from kubefix.hosts.ingress_nginx.templates import names_nginx, template_remarks
+from kubefix.plan.inventory import IngressInventory
 from kubefix.plan.model import Proposal
 from kubefix.workspace.workspace import Workspace, absolute
 
@@ -62,21 +63,11 @@ def propose(engine: Engine, workspace: Workspace, files: tuple[Path, ...]) -> Pr
         remarks = template_remarks(source.text, is_nginx, values_only=objects.templates[path])
         reported += [(source.finding(remark), names) for remark, names in remarks]
     findings += (finding for finding, _ in reported)
-    if findings:
-        last = max((each.path, each.line, each.column) for each in findings)  # so that it ends the list
-        message = _inventory(causes, [names for _, names in reported])
-        findings.append(Finding(*last, INGRESS_NGINX, Safety.NOTE, message))
-    return Proposal(findings, writer.changes())
-
-
-def _inventory(causes: list[tuple[str, ...]], templates: list[list[str]]) -> str:
-    def counted(lists: list[tuple[str, ...]] | list[list[str]]) -> str:
-        return ", ".join(
-            f"{name} ({n})" for name, n in Counter(c for each in lists for c in dict.fromkeys(each)).most_common()
-        )
-
-    said = [f"Ingresses of ingress-nginx that convert: {causes.count(())} of {len(causes)}."] * bool(causes)
-    said += [f"The rest is blocked by {counted(causes)}."] * any(causes)
-    said += [f"In templates and values, which are only reported: {len(templates)}."] * bool(templates)
-    said += [f"Those are blocked by {counted(templates)}."] * any(templates)
-    return " ".join(said)
+    inventory = IngressInventory(
+        ingresses=len(causes),
+        convert=causes.count(()),
+        blocked_by=dict(Counter(cause for each in causes for cause in dict.fromkeys(each))),
+        in_charts=len(reported),
+        charts_blocked_by=dict(Counter(name for _, names in reported for name in names)),
+    )
+    return Proposal(findings, writer.changes(), inventory=inventory if causes or reported else None)

@@ -53,6 +53,7 @@ def read_objects(engine: Engine, workspace: Workspace) -> ObjectsAround:
     roots = {workspace.git_root(folder) for folder in {path.parent for path in given}}
     around = {absolute(path): path for root in roots if root for path in workspace.walk(root)}
     built, objects = built_resources(workspace, frozenset(_GROUPS)), ObjectsAround()
+    settings: dict[str, str] = {}
     for real, path in (around | given).items():
         is_manifest = path.name.endswith((".yaml", ".yml", ".json")) or path in workspace.found.named
         if not is_manifest or real in built.others or not _WORTH_PARSING.search(text := workspace.text(path)):
@@ -63,8 +64,11 @@ def read_objects(engine: Engine, workspace: Workspace) -> ObjectsAround:
             documents = [] if any(in_chart) or path.name in NAMES else list(read_documents(workspace.read(path)))
             objects.excused.update(_excused(engine, documents))
             for document in documents:
-                if "nginx" in text:
-                    objects.protections += ((path, key) for key in _global_protections(plain(document.root)))
+                for key, value in _controller_settings(plain(document.root)) if "nginx" in text else ():
+                    if key in table()["global-protections"] and value not in ("", "false", "0"):
+                        objects.protections.append((path, key))
+                    if key in (winning := table()["global-settings"]) and settings.get(key) != winning[key]:
+                        settings[key] = value
                 for node in objects_in(document.root):
                     data, builds = plain(node), built.resources.get((real, document.start + node.start), {})
                     if str(data["apiVersion"]).rpartition("/")[0] in _GROUPS.get(str(data["kind"]), ()):
@@ -73,7 +77,7 @@ def read_objects(engine: Engine, workspace: Workspace) -> ObjectsAround:
             objects.templates[path] = len(objects.by_kind["Ingress"]) > count
     classes = {each.name: each.data for each in objects.by_kind["IngressClass"]}
     variants = (variant for each in objects.by_kind["Ingress"] for variant in _variants(each))
-    objects.ingresses = [each for each in variants if _is_nginx(each, classes)]
+    objects.ingresses = [replace(each, settings=settings) for each in variants if _is_nginx(each, classes)]
     if objects.ingresses:
         files = [real if workspace.is_file(real) else path for real, path in (around | given).items()]
         objects.protected += protected_ingresses(workspace, files, set(built.others))
@@ -140,14 +144,10 @@ def _is_nginx(ingress: Ingress, classes: dict[str, Any]) -> bool:
     )
 
 
-def _global_protections(data: Any) -> Iterator[str]:
+def _controller_settings(data: Any) -> Iterator[tuple[str, str]]:
     """In the controller's ConfigMap, or in the values of its chart."""
     configs = [at(each, "config") for each in values_under(data, "controller")]
     if at(data, "kind") == "ConfigMap" and "nginx" in str(at(data, "metadata")):
         configs.append(at(data, "data"))
-    for config in configs:
-        yield from (
-            k
-            for k, v in strings(config).items()
-            if k in table()["global-protections"] and v.lower() not in ("", "false", "0")
-        )
+    defaults = {key: table()["defaults"].get(key, "") for key in table()["global-settings"]}
+    return ((key, value.lower()) for each in configs if each for key, value in (defaults | strings(each)).items())

@@ -77,9 +77,9 @@ def _for_host(
     """Their names are only suffixes yet."""
     server, differences = servers[host], result.differences
     paths = [path for path in ingress.paths if path.host == host]
-    if ingress.default_backend and not server.has_root:
-        paths.append(IngressPath(host, "/", "Prefix", ingress.default_backend))
     moved = own_redirect(ingress, differences)
+    if (ingress.default_backend and not server.has_root) or (moved and host and not server.paths):
+        paths.append(IngressPath(host, "/", "Prefix", ingress.default_backend))
     # ingress-nginx looks a certificate up by the request's host, and so finds none for a rule without one.
     wants_https = ingress.is_on("force-ssl-redirect") or (host and server.with_tls and ingress.is_on("ssl-redirect"))
     is_forced = wants_https and not moved
@@ -89,13 +89,17 @@ def _for_host(
         rules.append({"matches": all_matches[:], "filters": [redirect(302, target, scheme=is_forced and "https")]})
         differences += [] if is_forced else [f"The redirect to {target} names no scheme, and so keeps the request's."]
     for path in paths:
+        if others := sorted(server.names.get((path.path, path.type), set()) - {ingress.written_name}):
+            differences.append(
+                f"Ingress/{others[0]} has the path {path.path} too. The oldest Ingress won, and the oldest route will."
+            )
         for match in matches(ingress, path, server, differences):
             where = {"path": {"type": match.type, "value": match.value}}
             all_matches.append(where)
             if moved:
                 rules.append({"matches": [where], "filters": [moved]})
                 continue
-            filters = proxy_filters(ingress, match.rewrite, differences)
+            filters = proxy_filters(ingress, path, match.rewrite, differences)
             for header, backends in _backends(ingress, path, server, services, result):
                 rule: Data = {"matches": [where | ({"headers": [header]} if header else {})]}
                 rule |= {"filters": filters} if filters else {}
@@ -106,6 +110,10 @@ def _for_host(
         differences.append(
             f"The route for {host or 'any host'} also gets what the routes of single hosts do not match."
         )
+    if host.startswith("*"):
+        differences.append(f"The wildcard of {host} matched only one label, and now matches several.")
+    if server.with_tls and ingress.settings.get("hsts") != "false":
+        differences.append("The header Strict-Transport-Security, which ingress-nginx adds, is not sent.")
     routes = [HttpRoute("", server.hostnames, "HTTPS" if is_forced else "", rules)]
     if is_forced:
         differences.append("The redirect to HTTPS has the code 301 for 308, so a client may repeat a POST as a GET.")
@@ -113,6 +121,8 @@ def _for_host(
             differences.append("If a load balancer ends TLS before the Gateway, that redirect will loop.")
         https = [{"matches": some, "filters": [redirect(301, scheme="https")]} for some in _chunks(all_matches, 8)]
         routes.append(HttpRoute("-redirect", server.hostnames, "HTTP", https))
+    elif host and server.with_tls and not moved and ingress.settings.get("ssl-redirect") == "false":
+        differences.append("HTTP is not redirected to HTTPS, since the controller's settings turn ssl-redirect off.")
     elif not host and server.with_tls:
         differences.append("HTTP is not redirected to HTTPS, as ingress-nginx does not for a rule without a host.")
     other = host.removeprefix("www.") if host.startswith("www.") else f"www.{host}"
@@ -126,7 +136,7 @@ def _backends(
     ingress: Ingress, path: IngressPath, server: VirtualHost, services: Services, result: Translation
 ) -> list[tuple[Data | None, list[Data]]]:
     main = reference(ingress, path.backend, services, result.differences)
-    canaries = server.canaries.get(path.path, [])
+    canaries = server.canaries.get((path.path, path.type), [])
     if ingress.overlay:  # the canary of another overlay is not deployed with this one
         canaries = [each for each in canaries if not each[0].owners or each[0].owners & ingress.owners]
     if not canaries:
@@ -140,6 +150,8 @@ def _backends(
         backends = with_canary(main, reference(ingress, its_path.backend, services, result.differences), canary)
     except NoRoute as error:
         raise NoRoute(f"Its canary Ingress/{canary.name} does not convert. {error}", *error.causes) from None
+    if any(p.backend == path.backend and not server.canaries.get((p.path, p.type)) for _, p in server.paths):
+        result.differences.append(f"The canary also served every other path to Service/{main['name']}.")
     result.canaries.append(canary)
     return backends
 

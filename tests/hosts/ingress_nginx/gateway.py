@@ -3,6 +3,7 @@
 import base64
 import http.client
 import json
+import re
 import socket
 import ssl
 import subprocess
@@ -31,8 +32,10 @@ class Quiet(BaseHTTPRequestHandler):
         pass
 
 
-def serve(stack, handler):
+def serve(stack, handler, context=None):
     server = stack.enter_context(ThreadingHTTPServer(("127.0.0.1", 0), handler))
+    if context:
+        server.socket = context.wrap_socket(server.socket, server_side=True)
     threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
     stack.callback(server.shutdown)
     return server.server_port
@@ -57,7 +60,7 @@ def api_server(objects, stopped):
                 self.end_headers()
                 return stopped.wait()
             plural = urlsplit(self.path).path.rpartition("/")[2]
-            items = [each for each in objects if plural in (each["kind"].lower() + "s", each["kind"].lower() + "es")]
+            items = [each for each in objects if re.fullmatch(each["kind"].lower().rstrip("y") + "(s|i?es|ys)", plural)]
             return self.reply(200, {"metadata": {"resourceVersion": "1"}, "items": items})
 
         def do_PUT(self):
@@ -89,6 +92,7 @@ def stand_ins(stack, folder, objects):
     controller = {"controllerName": "traefik.io/gateway-controller"}
     yield {"kind": "GatewayClass", "metadata": {"name": "traefik", "namespace": ""}, "spec": controller}
     key = ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-keyout", "tls.key", "-out", "tls.crt"]
+    key += ["-addext", "subjectAltName=DNS:vault.internal"]
     subprocess.run(
         [tool("openssl"), "req", "-x509", *key, "-subj", "/CN=a"], cwd=folder, check=True, capture_output=True
     )
@@ -96,6 +100,12 @@ def stand_ins(stack, folder, objects):
     for listener in (listener for each in objects for listener in each["spec"].get("listeners", ())):
         for reference in listener.get("tls", {}).get("certificateRefs", ()):
             yield {"kind": "Secret", "metadata": {"name": reference["name"]}, "data": pair}
+    context, secured = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER), set()
+    context.load_cert_chain(folder / "tls.crt", folder / "tls.key")
+    for policy in (each["spec"] for each in objects if each["kind"] == "BackendTLSPolicy"):
+        secured.update(each["name"] for each in policy["targetRefs"])
+        for reference in policy["validation"]["caCertificateRefs"]:
+            yield {"kind": "Secret", "metadata": {"name": reference["name"]}, "data": {"ca.crt": pair["tls.crt"]}}
     rules = [rule for each in objects for rule in each["spec"].get("rules", ())]
     for name, port in {(each["name"], each["port"]) for rule in rules for each in rule.get("backendRefs", ())}:
         metadata = {"name": name, "labels": {"kubernetes.io/service-name": name}}
@@ -108,7 +118,7 @@ def stand_ins(stack, folder, objects):
             "kind": "EndpointSlice",
             "metadata": metadata,
             "addressType": "IPv4",
-            "ports": [{"name": "a", "port": serve(stack, backend(f"{name}:{port}"))}],
+            "ports": [{"name": "a", "port": serve(stack, backend(f"{name}:{port}"), name in secured and context)}],
             "endpoints": [{"addresses": ["127.0.0.1"], "conditions": {"ready": True}}],
         }
 

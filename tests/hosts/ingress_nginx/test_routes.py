@@ -70,7 +70,7 @@ def test_an_annotation_that_cannot_be_kept_blocks_the_route_and_is_named(name, v
     )
 
     assert (result.code, "HTTPRoute\n" in result.out) == (1, False)
-    assert any(f"blocked by {name} (1)" in each["message"] for each in result.findings)
+    assert json.loads(result.err)["summary"]["ingress_nginx"]["blocked_by"] == {name: 1}
 
 
 def test_a_protection_that_is_off_and_another_program_s_annotation_block_nothing():

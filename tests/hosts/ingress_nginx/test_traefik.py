@@ -6,6 +6,7 @@ import pytest
 import yaml
 
 from tests.hosts.ingress_nginx.gateway import traefik
+from tests.hosts.ingress_nginx.test_routes import PREFIX, convert
 from tests.support.golden import cases
 
 pytestmark = pytest.mark.server
@@ -71,7 +72,16 @@ def test_request_headers_are_set(ask):
 
 def test_a_canary_gets_its_share_and_its_header(tmp_path):
     url = "http://app.example.com/"
-    with traefik(tmp_path, manifests("policies"), url) as ask:
+    given = [each for each in manifests("canaries") if each["kind"] != "HTTPRoute"]
+    canary = next(each for each in given if each["metadata"]["name"] == "app-next")
+    canary["metadata"]["annotations"][PREFIX + "canary-weight"] = "20"
+    with traefik(tmp_path, given + convert(*given)[0], url) as ask:
         shares = [Counter(ask(url, X_Next=value)[1]["reached"] for _ in range(10)) for value in ("", "always", "never")]
 
     assert shares == [{"app:80 /": 8, "app-next:80 /": 2}, {"app-next:80 /": 10}, {"app:80 /": 10}]
+
+
+def test_a_backend_is_reached_over_tls_and_verified(tmp_path):
+    url = "http://vault.example.com/a"
+    with traefik(tmp_path, manifests("backend-tls"), url) as ask:
+        assert ask(url)[1]["reached"] == "vault:80 /a"

@@ -22,20 +22,6 @@ spec:
     - path:
         type: PathPrefix
         value: /
-      headers:
-      - name: X-Next
-        value: never
     backendRefs:
     - name: app
       port: 80
-  - matches:
-    - path:
-        type: PathPrefix
-        value: /
-    backendRefs:
-    - name: app
-      port: 80
-      weight: 80
-    - name: app-next
-      port: 80
-      weight: 20
