@@ -63,7 +63,9 @@ class Bump:
 
     def _pins(self, folder: Path, name: str, version: str) -> Iterator[tuple[Path, int, bool]]:
         """Where the repository asks for just this version, and whether it asks a chart repository."""
-        pattern = re.compile(rf"\b(?:version|targetRevision){_VALUE}(?:= ?)?v?({re.escape(version)})(?![\w.+-])")
+        pattern = re.compile(
+            rf"\b(?:version|targetRevision|tag|semver){_VALUE}(?:= ?)?v?({re.escape(version)})(?![\w.+-])"
+        )
         project = self._workspace.walk(self._workspace.project_of(folder))
         for path in dict.fromkeys((*self._given, *project)):
             text = self._workspace.text(path, follows_link=False) if is_searched(path) or path.name in LOCKS else ""
@@ -75,6 +77,10 @@ class Bump:
                 key = next((each.key for each in section.chain() if each.key), "")
                 chart, source = (_field(text, section, each) for each in ("chart", "repository"))
                 chart = chart or (_field(text, section, "name") if key in ("dependencies", "helmCharts") else "")
+                if match[0].startswith(("tag", "semver")):
+                    chart = _oci_chart(text, section)
+                elif not chart and (url := _field(text, section, "repoURL")).startswith("oci://"):
+                    chart = url
                 is_elsewhere = source.startswith("file://") and absolute(path.parent / source[7:]) != folder
                 if chart.rpartition("/")[2] == name and not is_elsewhere and not sections.is_comment(match.start()):
                     is_local = chart[0] in ".$" or (key == "dependencies" and source[:5] in ("", "file:"))
@@ -92,6 +98,12 @@ class Bump:
         self._proposal.findings.append(
             self._workspace.read(self._given.get(path) or Path(os.path.relpath(path))).finding(remark)
         )
+
+
+def _oci_chart(text: str, section: Section) -> str:
+    """The URL of the OCIRepository whose `ref` this is."""
+    url = next(filter(None, (_field(text, each, "url") for each in section.chain())), "")
+    return url if section.key == "ref" and url.startswith("oci://") else ""
 
 
 def _field(text: str, section: Section, key: str) -> str:

@@ -14,6 +14,7 @@ from kubefix.engine.objects import api_of
 from kubefix.findings import Finding, Remark, Safety
 from kubefix.hosts.helm.api_version import respelled
 from kubefix.hosts.helm.chart import VALUES_FILE, value_at
+from kubefix.hosts.helm.copies import copies_in, misfits
 from kubefix.hosts.helm.document import DocumentPlan
 from kubefix.hosts.helm.releases import Override, overrides_of
 from kubefix.hosts.helm.renderings import DocumentRef, Rendering
@@ -94,11 +95,17 @@ class Overrides:
 
     def left(self, after: Rendering) -> Iterator[Finding]:
         """A finding for each document that is outdated only with other values."""
-        for ref in self._values_read:
+        for ref in self._before.refs:
             before = self._before.plan(ref)
-            outdated = [(each.name, other) for each, other in self._plans(after, ref) if other.open_remarks]
-            if outdated and not after.plan(ref).open_remarks and not any(r.is_left for r in before.remarks):
-                remark, names = outdated[0][1].open_remarks[0], ", ".join(dict.fromkeys(name for name, _ in outdated))
+            if any(remark.is_left for remark in before.remarks):
+                continue
+            plans = self._plans(after, ref) if ref in self._values_read else ()
+            outdated = [(each.name, other.open_remarks[0]) for each, other in plans if other.open_remarks]
+            if not outdated and copies_in(before) and not (plan := after.plan(ref)).open_remarks:
+                copies = copies_in(plan)
+                outdated = [(e.name, it) for e in self._all for it in misfits(plan, copies, self._values(after, e))]
+            if outdated and not after.plan(ref).open_remarks:
+                remark, names = outdated[0][1], ", ".join(dict.fromkeys(name for name, _ in outdated))
                 advice = f"Change those values: see `kubefix rules show {remark.rule}`."
                 remark = with_cause(remark, f"It is rendered so with the values in {names}.", Safety.MANUAL, advice)
                 position = before.variants[0].view.root.start if before.variants else 0

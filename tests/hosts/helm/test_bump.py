@@ -46,6 +46,9 @@ def test_a_placeholder_stays(version, tmp_path):
 PINS = {
     "flux.yaml": "kind: HelmRelease\nspec:\n  chart:\n    spec:\n      chart: NAME\n      version: 1.2.3\n",
     "argo.yaml": "kind: Application\nspec:\n  source:\n    targetRevision: '1.2.3'\n    chart: NAME\n",
+    "oci.yaml": "kind: OCIRepository\nspec:\n  ref:\n    tag: 1.2.3\n  url: oci://example.com/charts/NAME\n",
+    "range.yaml": "kind: OCIRepository\nspec:\n  url: oci://example.com/NAME\n  ref: {semver: '=1.2.3'}\n",
+    "argo-oci.yaml": "kind: Application\nspec:\n  source:\n    repoURL: oci://a/NAME\n    targetRevision: 1.2.3\n",
     "helmfile.yaml": "releases:\n- name: shop\n  chart: ours/NAME\n  version: 1.2.3\n",
     "kustomization.yaml": "helmCharts:\n- {name: NAME, version: 1.2.3}\n",
     "main.tf": 'resource "helm_release" "shop" {\n  chart   = "NAME"\n  version = "1.2.3"\n}\n',
@@ -60,6 +63,12 @@ def test_a_release_follows_its_chart_and_no_other(name, tmp_path):
 
     assert sorted(changed) == [f"shop-release/{name}", "shop/Chart.yaml"]
     assert (tmp_path / "shop-release" / name).read_text() == PINS[name].replace("NAME", "shop").replace(".3", ".4")
+
+
+def test_an_image_s_tag_is_no_pin(tmp_path):
+    release = "kind: HelmRelease\nspec:\n  values:\n    image:\n      chart: shop\n      tag: 1.2.3\n"
+
+    assert list(bump(write_tree(tmp_path, chart("shop") | {"flux.yaml": release}))) == ["shop/Chart.yaml"]
 
 
 @both_helms

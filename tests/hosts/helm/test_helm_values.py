@@ -87,6 +87,38 @@ def test_a_list_in_the_old_shape_that_cannot_follow_holds_the_fix_back(name, tmp
     assert read_tree(tmp_path) == before
 
 
+CURRENT = "apiVersion: networking.k8s.io/v1\nkind: Ingress\nmetadata: {name: shop}\nspec:\n  rules:\n  - http:\n"
+COPIES = [
+    "      paths: {{- toYaml .Values.paths | nindent 6 }}\n",
+    "      paths:\n      {{- with .Values.paths }}\n      {{- toYaml . | nindent 6 }}\n      {{- end }}\n",
+    "      paths:\n{{ tpl (toYaml .Values.paths) . | indent 6 }}\n",
+    "      paths: {{ .Values.paths | toJson }}\n",
+    "      paths:\n      - {path: /, pathType: Prefix, backend: {service: {name: a, port: {number: 80}}}}\n"
+    "      {{- if .Values.paths }}\n      {{- toYaml .Values.paths | nindent 6 }}\n      {{- end }}\n",
+    "      paths:\n      {{- range .Values.paths }}\n      - pathType: Prefix\n"
+    "        backend: {{- toYaml .backend | nindent 10 }}\n      {{- end }}\n",
+    '      paths: {{- include "render" (dict "value" .Values.paths "context" $) | nindent 6 }}\n',
+]
+RENDER = '{{- define "render" }}{{ tpl (.value | toYaml) .context }}{{ end }}'
+
+
+@pytest.mark.parametrize(
+    ("name", "copy"), [*((name, COPIES[0]) for name in RELEASES), *(("flux.yaml", copy) for copy in COPIES[1:])]
+)
+@pytest.mark.parametrize(
+    ("backend", "count"), [("{serviceName: shop, servicePort: 80}", 1), ("{service: {name: a, port: {name: a}}}", 0)]
+)
+def test_a_current_template_that_copies_an_old_shape_from_elsewhere_is_left(name, copy, backend, count, tmp_path):
+    chart = CHART | {"values.yaml": "paths: []\n", "templates/a.yaml": CURRENT + copy, "templates/_a.tpl": RENDER}
+    value = f"paths: [{{pathType: Prefix, backend: {backend}}}]"
+
+    findings = left(repository(tmp_path, chart, {name: RELEASES[name].replace("VALUE", value)}))
+
+    assert [(each["class"], f"the values in {name}" in each["message"]) for each in findings] == [
+        ("manual", True)
+    ] * count
+
+
 def test_the_values_of_another_chart_hold_nothing_back(tmp_path):
     repository(tmp_path, INGRESS, {"flux.yaml": RELEASES["flux.yaml"].replace("./shop", "till").replace("VALUE", OLD)})
 
