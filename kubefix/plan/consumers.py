@@ -93,6 +93,10 @@ class _Aware(Engine):
             other_way = "".join(f"Or apply it only to older clusters, and mark it with {mark}. " for mark in marks)
             step = f"First {loss.next_step}, then take it out. {other_way}{headline.next_step}"
             return Migration(node, (with_cause(headline, loss.message, Safety.MANUAL, step.strip()), *notes))
+        if result.split and result.split.original and consumers:
+            headline, *notes = result.remarks
+            cause = "The code that loads its file would not load the objects that this adds."
+            return Migration(node, (with_cause(headline, cause, Safety.MANUAL, headline.next_step), *notes))
         # No cluster holds an object under a mistyped name.
         if not (route and route.destination and self.router.route(*api_of(node))):
             return result

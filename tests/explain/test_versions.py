@@ -88,7 +88,7 @@ def test_the_command_changes_the_file(tmp_path, error, text, line):
 
 
 @pytest.mark.parametrize("options", [[], ["--in=."], ["--in=.", "--target=latest"]])
-@pytest.mark.parametrize("api", [("metallb.io/v1beta1", "AddressPool"), (f"{FLUX}/v1", "Alert")])
+@pytest.mark.parametrize("api", [("cilium.io/v2alpha1", "CiliumBGPPeeringPolicy"), (f"{FLUX}/v1", "Alert")])
 def test_no_command_where_kubefix_has_no_fix(tmp_path, api, options):
     write_tree(tmp_path, {"a.yaml": manifest(*api)})
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections import defaultdict
 from dataclasses import replace
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from kubefix.engine.engine import Engine
 from kubefix.engine.objects import position_of
@@ -13,13 +13,13 @@ from kubefix.findings import INGRESS_NGINX, Finding, Remark, Safety
 from kubefix.hosts.ingress_nginx.model import Data, Ingress, NoRoute
 from kubefix.hosts.ingress_nginx.planner import Routed
 from kubefix.hosts.ingress_nginx.style import text_for
-from kubefix.hosts.kustomize.lookup import nodes
+from kubefix.hosts.kustomize.listing import with_resource
 from kubefix.hosts.kustomize.model import Kustomization
 from kubefix.plan.documents import written
 from kubefix.plan.guards import says_generated
 from kubefix.syntax.document import Unwritable
 from kubefix.syntax.text import Edit, apply_edits, newline_of
-from kubefix.tree.nodes import Entry, Mapping, Node, Scalar, Sequence, text_at
+from kubefix.tree.nodes import Mapping, Node, text_at
 from kubefix.workspace.source import Change
 from kubefix.workspace.workspace import Workspace
 
@@ -99,14 +99,7 @@ class RouteFiles:
         )
         roots = {}
         for owner, after in listings.items():
-            root = self._roots.get(owner, owner.root)
-            key = "resources" if after is None or after in nodes(root, "resources[]") else "bases"
-            items = listed if isinstance(listed := root.get(key), Sequence) else Sequence()
-            new = Entry(None, Scalar((PurePosixPath(text_at(after) or "").parent / path.name).as_posix()))
-            index = next((n + 1 for n, each in enumerate(items.entries) if each.value is after), len(items.entries))
-            roots[owner] = root.with_field(
-                key, items.with_entries((*items.entries[:index], new, *items.entries[index:]))
-            )
+            roots[owner] = with_resource(self._roots.get(owner, owner.root), path.name, text_at(after))
             written(owner.origin.document, roots[owner])
         self._roots |= roots
         self._new += changes

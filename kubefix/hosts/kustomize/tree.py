@@ -1,10 +1,12 @@
 """Proposes the changes to one tree of kustomizations."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from kubefix.engine.engine import Engine
 from kubefix.findings import Safety
+from kubefix.hosts.kustomize.additions import join_builds
 from kubefix.hosts.kustomize.builds import Builds
 from kubefix.hosts.kustomize.checks import obstacles
 from kubefix.hosts.kustomize.decisions import Decisions
@@ -40,10 +42,12 @@ def plan_tree(engine: Engine, workspace: Workspace, layout: Tree, files: tuple[P
     proposal = Proposal(changes=new_files, understood={given[path] for path in given if path in data})
     rewriter = TreeRewriter(tree, builds, decisions, {path for path in given if path not in data})
     inlined = set().union(*rewriter.inlined.values())
-    for path, rewrites in rewriter.rewrites.items():
+    join = partial(join_builds, builds, rewriter.rewrites)
+    # Kustomizations come last, since they list the files that the others add.
+    for path, rewrites in sorted(rewriter.rewrites.items(), key=lambda item: item[0].name in NAMES):
         error = tree.errors.get(path)
         if error is None:
-            result = finish(engine, source := workspace.read(given[path]), rewrites, workspace)
+            result = finish(engine, source := workspace.read(given[path]), rewrites, workspace, join)
             proposal.add(replace(result, changes=[source.removal()]) if path in inlined else result)
         elif not isinstance(error, ParseError):
             proposal.add(unreadable(given[path], str(error)))

@@ -7,7 +7,7 @@ from functools import partial
 from kubefix.engine.engine import Engine
 from kubefix.hosts.manifests.reading import may_be_json, read_documents
 from kubefix.hosts.manifests.shortcut import shortcut
-from kubefix.hosts.manifests.split import write_splits
+from kubefix.hosts.manifests.split import Join, write_splits
 from kubefix.plan.documents import Migrate, Rewrite, rewrite_document
 from kubefix.plan.model import Proposal, unreadable_remark
 from kubefix.syntax.document import ParseError
@@ -83,11 +83,13 @@ def plan_manifest(engine: Engine, source: Source, workspace: Workspace) -> Propo
     return plan_template(engine, source, dialect or Dialect.GO)
 
 
-def finish(engine: Engine, source: Source, rewrites: list[Rewrite], workspace: Workspace) -> Proposal:
+def finish(
+    engine: Engine, source: Source, rewrites: list[Rewrite], workspace: Workspace, join: Join | None = None
+) -> Proposal:
     """Sets aside what must leave the file, and gathers its findings and its new text."""
     if not rewrites:
         return Proposal()
-    new_files, is_emptied = write_splits(engine, source, rewrites, workspace)
+    new_files, is_emptied = write_splits(engine, source, rewrites, workspace, join)
     findings = [finding for rewrite in rewrites for finding in rewrite.findings(source)]
     if is_emptied:
         return Proposal(findings, [*new_files, source.removal()])

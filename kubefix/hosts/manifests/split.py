@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,9 +19,12 @@ from kubefix.tree.nodes import Mapping, build, plain, text_at
 from kubefix.workspace.source import STDIN, Change, Source
 from kubefix.workspace.workspace import Workspace
 
+# Has whatever lists an object's file list these new files too. Raises `Unwritable`.
+Join = Callable[[Rewrite, Visit, list[Path]], None]
+
 
 def write_splits(
-    engine: Engine, source: Source, rewrites: list[Rewrite], workspace: Workspace
+    engine: Engine, source: Source, rewrites: list[Rewrite], workspace: Workspace, join: Join | None = None
 ) -> tuple[list[Change], bool]:
     """Updates `rewrites`. Returns the new files, and whether nothing at all is left of the source."""
     splits = [(r, visit, split) for r in rewrites for visit in r.visits if (split := visit.migration.split)]
@@ -30,8 +34,10 @@ def write_splits(
     resident = _resident(engine, source, rewrites, [(r, visit) for r, visit, split in splits if _last_release(split)])
     changes: list[Change] = []
     for rewrite, visit, split in splits:
+        is_set_aside = _last_release(split) is not None
+        folder = engine.settings.psp_dir if is_set_aside else None
         try:
-            if source.path == STDIN and engine.settings.psp_dir is None:
+            if is_set_aside and source.path == STDIN and folder is None:
                 raise Unwritable("standard input has no folder for it. Pass --psp-dir")
             if visit.inside:
                 raise Unwritable(f"it would lose what the {visit.inside} around it fills in")
@@ -40,13 +46,23 @@ def write_splits(
                 _report(engine, visit, split, "The file is now marked for older clusters.", [source.path])
                 continue
             rest, texts = _texts(engine, source, rewrite, visit, split)
+            if texts and not is_set_aside and not workspace.is_folder(source.path.parent):
+                rewrite.text = _followed_by(rest, texts, newline_of(source.text))
+                added = ", ".join(f"{api_of(new.node)[1]}/{_name(new.node)}" for new in split.objects)
+                _report(engine, visit, split, f"This adds {added}.", [])
+                continue
             placed = [
-                workspace.new_files.place(_name(new.node), source.path, source.encoded(text), engine.settings.psp_dir)
+                workspace.new_files.place(_name(new.node), source.path, source.encoded(text), folder)
                 for new, text in zip(split.objects, texts, strict=True)
             ]
+            if join and not is_set_aside:
+                join(rewrite, visit, [path for path, _ in placed])
         except (Unwritable, ParseError) as error:
             left = _finding(visit, split)
-            _swap(visit, left, replace(left, message=f"{left.message} It cannot move to a file of its own: {error}."))
+            cause = f"It cannot move to a file of its own: {error}."
+            if not is_set_aside:
+                cause = f"The new objects cannot be added: {str(error).partition('. Pass')[0]}."
+            _swap(visit, left, replace(left, message=f"{left.message} {cause}"))
             continue
         rewrite.text = rest
         changes += (change for _, new in placed for change in new)
@@ -55,6 +71,13 @@ def write_splits(
         _report(engine, visit, split, outcome.format(", ".join(path.as_posix() for path in paths)), paths)
     edits = (Edit(r.document.start, r.document.start + len(r.document.text), r.text) for r in rewrites)
     return changes, source.path != STDIN and is_spent(apply_edits(source.text, edits))
+
+
+def _followed_by(text: str, more: list[str], newline: str) -> str:
+    """For input that has no folder."""
+    if text.lstrip().startswith("{"):
+        raise Unwritable("this JSON input has no folder for them")
+    return f"---{newline}".join(each.removesuffix(newline) + newline for each in (text, *more))
 
 
 def _last_release(split: Split) -> Release | None:
