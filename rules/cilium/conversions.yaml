@@ -11,8 +11,13 @@ rules:
       - each: spec.transport.localPort
         steps:
           - manual: {say: A peer's transport has no localPort in v2., next: "Remove it, and Cilium picks a free port."}
+      - each: spec.bgpInstances[].peers[]
+        steps:
+          - drop: [peerConfigRef.group, peerConfigRef.kind] # which nothing read
       - each: spec.advertisements[]
         steps:
+          - if: {advertisementType: Service, service: {is: absent}}
+            manual: {say: v2 needs `service` in a Service advertisement., next: List the `service.addresses` to announce.}
           - if: {advertisementType: PodCIDR, selector: {is: present}}
             manual: {at: selector, say: v2 refuses a selector for a PodCIDR advertisement., next: Remove it.}
           - if: {advertisementType: {not: Service}, service: {is: present}}

@@ -11,7 +11,8 @@ rules:
       addons.cluster.x-k8s.io/v1beta1]
     steps:
       - if: {kind: KubeadmControlPlaneTemplate}
-        each: [spec.template.spec.replicas, spec.template.spec.version, spec.template.spec.machineTemplate]
+        each: [spec.template.spec.replicas, spec.template.spec.version, spec.template.spec.machineTemplate.infrastructureRef,
+          spec.template.spec.machineTemplate.metadata]
         steps:
           - manual: {say: "In v1beta1 the Cluster or its class gives {key}.", next: Move it there.}
       - each: [spec.controlPlaneRef, spec.bootstrap.configRef, spec.template.spec.bootstrap.configRef]
@@ -43,6 +44,32 @@ rules:
     steps:
       - if: {status: {is: set}}
         manual: {at: status, say: The status has another shape in v1beta2., next: "Remove it, since the cluster writes it."}
+      # An empty value meant none, and v1beta2 refuses it.
+      - each: ["spec.topology.workers.*[]", spec.topology.controlPlane, spec.template.spec]
+        steps:
+          - {if: {metadata: {is: empty}}, drop: metadata}
+          - {if: {readinessGates: {is: empty}}, drop: readinessGates}
+      - each: spec
+        steps:
+          - {if: {controlPlaneEndpoint.port: 0}, drop: controlPlaneEndpoint.port}
+          - {if: {controlPlaneEndpoint.host: {is: empty}}, drop: controlPlaneEndpoint.host}
+          - {if: {controlPlaneEndpoint: {is: empty}}, drop: controlPlaneEndpoint}
+          - {if: {clusterNetwork.pods.cidrBlocks: {is: empty}}, drop: clusterNetwork.pods.cidrBlocks}
+          - {if: {clusterNetwork.services.cidrBlocks: {is: empty}}, drop: clusterNetwork.services.cidrBlocks}
+          - {if: {clusterNetwork.serviceDomain: {is: empty}}, drop: clusterNetwork.serviceDomain}
+          - {if: {clusterNetwork: {is: empty}}, drop: clusterNetwork}
+          - {if: {availabilityGates: {is: empty}}, drop: availabilityGates}
+          - {if: {readinessGates: {is: empty}}, drop: readinessGates}
+          - {if: {topology.controlPlane: {is: empty}}, drop: topology.controlPlane}
+          - {if: {topology.workers.machineDeployments: {is: empty}}, drop: topology.workers.machineDeployments}
+          - {if: {topology.workers.machinePools: {is: empty}}, drop: topology.workers.machinePools}
+          - {if: {topology.workers: {is: empty}}, drop: topology.workers}
+          - {if: {topology.variables: {is: empty}}, drop: topology.variables}
+          - {if: {strategy.rollingUpdate: {is: empty}}, drop: strategy.rollingUpdate}
+          - {if: {strategy.remediation: {is: empty}}, drop: strategy.remediation}
+          - {if: {strategy: {is: empty}}, drop: strategy}
+          - {if: {machineNamingStrategy: {is: empty}}, drop: machineNamingStrategy}
+          - {if: {unhealthyConditions: {is: empty}}, drop: unhealthyConditions}
       - each: [spec.controlPlaneRef, spec.infrastructureRef, spec.bootstrap.configRef, spec.template.spec.infrastructureRef,
           spec.template.spec.bootstrap.configRef]
         steps:
@@ -74,8 +101,6 @@ rules:
                     manual:
                       say: kubefix does not convert {key} in a topology.
                       next: Let the cluster convert it, with `kubectl get clusters.v1beta2.cluster.x-k8s.io NAME -o yaml`.
-              - if: [{controlPlane: {is: present, not: {mentions: '\w'}}}, {workers: {is: present, not: {mentions: '\w'}}}]
-                manual: {say: A part of a topology may not be empty in v1beta2., next: Remove it.}
               - move: {from: class, to: classRef.name}
               - move: {from: classNamespace, to: classRef.namespace}
           - if: {$.kind: [MachineSet, MachineDeployment, MachinePool]}
@@ -104,7 +129,8 @@ rules:
               - move: {from: nodeStartupTimeout, to: checks.nodeStartupTimeoutSeconds}
               - move: {from: maxUnhealthy, to: remediation.triggerIf.unhealthyLessThanOrEqualTo}
               - move: {from: unhealthyRange, to: remediation.triggerIf.unhealthyInRange}
-              - drop: remediationTemplate.namespace
+              - drop: [remediationTemplate.namespace, remediationTemplate.uid, remediationTemplate.resourceVersion,
+                  remediationTemplate.fieldPath]
               - move: {from: remediationTemplate, to: remediation.templateRef}
     example:
       before: |

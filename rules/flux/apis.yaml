@@ -25,7 +25,7 @@ apis:
   - {api: notification.toolkit.fluxcd.io/v1, kinds: Receiver, introduced: "2.0"}
   - api: [image.toolkit.fluxcd.io/v1alpha1, image.toolkit.fluxcd.io/v1alpha2]
     kinds: &images [ImageRepository, ImagePolicy, ImageUpdateAutomation]
-    removed: "2.0"
+    removed: "0.37"
   - {api: image.toolkit.fluxcd.io/v1beta1, kinds: *images, introduced: "0.16", removed: "2.7"}
   - {api: image.toolkit.fluxcd.io/v1beta2, kinds: [ImageRepository, ImagePolicy], introduced: "0.40", removed: "2.9"}
   - {api: image.toolkit.fluxcd.io/v1beta2, kinds: ImageUpdateAutomation, introduced: "2.3", removed: "2.9"}

@@ -56,7 +56,12 @@ SOURCES = {
     "cert-manager 1.10 a.yaml:10": {"a.yaml": release("cert-manager", "1.10", "v2")},
     "cert-manager 1.0 or later a.yaml:10": {"a.yaml": release("cert-manager", '"1.x"', "v2")},
     "traefik 2.11 a.yaml:12": {"a.yaml": release("traefik", "28.0.0", "v2") + "  values: {image: {tag: v2.11.2}}\n"},
-    "traefik 2.10 a.yaml:10": {"a.yaml": release("traefik", "24.0.0", "v2")},
+    "traefik 2.10 a.yaml:10": {"a.yaml": release("traefik", "22.3.0", "v2")},
+    "flux 2.9 a.yaml:9": {"a.yaml": deployment("ghcr.io/fluxcd/helm-controller:v1.6.3")},
+    "vpa 1.4 Chart.yaml:6": {
+        "Chart.yaml": CHART.replace("cert-manager", "vpa").replace("^1.2", "4.8.0")
+        + "  repository: https://charts.fairwinds.com/stable\n"
+    },
     "cert-manager 1.5 b.yaml:5": {
         "a.yaml": release("cert-manager", "1.14.0", "v2"),
         "b.yaml": manifest("helm.toolkit.fluxcd.io/v2", "HelmRelease", "cert-manager")

@@ -73,6 +73,38 @@ def test_what_cluster_api_cannot_say_alike_is_left(kind, spec):
     assert left(manifest("cluster.x-k8s.io/v1beta1", kind, spec), "--target=latest")["rule"] == "cluster-api-v1beta2"
 
 
+@pytest.mark.parametrize(
+    ("kind", "old", "new"),
+    [
+        (
+            "Cluster",
+            "{paused: false, controlPlaneEndpoint: {host: '', port: 0}, clusterNetwork: {}}",
+            "{paused: false}",
+        ),
+        ("Cluster", "{controlPlaneEndpoint: {host: '', port: 6443}}", "{controlPlaneEndpoint: {port: 6443}}"),
+        (
+            "Cluster",
+            "{topology: {class: a, variables: [], controlPlane: {metadata: {}},"
+            " workers: {machinePools: [], machineDeployments: [{name: a, replicas: 0, metadata: {}}]}}}",
+            "{topology: {classRef: {name: a}, workers: {machineDeployments: [{name: a, replicas: 0}]}}}",
+        ),
+        ("MachineDeployment", "{replicas: 0, strategy: {}}", "{replicas: 0}"),
+        ("MachineHealthCheck", "{clusterName: a, unhealthyConditions: []}", "{clusterName: a}"),
+    ],
+)
+def test_empty_values_that_v1beta2_refuses_go(kind, old, new):
+    assert spec_after(manifest("cluster.x-k8s.io/v1beta1", kind, old), "--target=latest") == yaml.safe_load(new)
+
+
+def test_a_cilium_peer_names_its_config_by_name_alone():
+    spec = "{bgpInstances: [{peers: [{peerConfigRef: {name: a%s}}]}]}"
+    old = manifest(
+        "cilium.io/v2alpha1", "CiliumBGPClusterConfig", spec % ", group: cilium.io, kind: CiliumBGPPeerConfig"
+    )
+
+    assert spec_after(old, "--target=latest") == yaml.safe_load(spec % "")
+
+
 def collector(version, config):
     return f"apiVersion: opentelemetry.io/{version}\nkind: OpenTelemetryCollector\nspec:\n  config:{config}  mode: a\n"
 

@@ -26,6 +26,7 @@ def is_refused(text, target):
         ("istio", "rbac.istio.io/v1alpha1", "ServiceRole ClusterRbacConfig", "1.5", "1.6"),
         ("cilium", "cilium.io/v2alpha1", "CiliumBGPPeeringPolicy", "1.18", "1.19"),
         ("cilium", "cilium.io/v2alpha1", "CiliumNodeConfig", "1.19", "1.20"),
+        ("flux", "image.toolkit.fluxcd.io/v1alpha2", "ImagePolicy ImageUpdateAutomation", "0.36", "0.37"),
         ("metallb", "metallb.io/v1beta1", "AddressPool", "0.13", "0.14"),
         ("cluster-api", "cluster.x-k8s.io/v1alpha3", "Cluster MachineDeployment", "1.4", "1.5"),
         ("cluster-api", "controlplane.cluster.x-k8s.io/v1alpha4", "KubeadmControlPlane", "1.5", "1.6"),
