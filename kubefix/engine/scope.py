@@ -64,7 +64,7 @@ class Scope(NamedTuple):
         return node.start if self.root.start <= node.start <= self.root.end else self.position
 
     def add_object(self, node: Mapping) -> None:
-        """Makes a further object, which gets a file of its own."""
+        """Makes a further object, which follows this one in its file or its kustomization."""
         self.effects.added.append(node)
 
     def remove_object(self) -> None:

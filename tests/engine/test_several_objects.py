@@ -41,12 +41,25 @@ def rewrite(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("names", [[], ["x"], ["x", "z"]])
-@pytest.mark.parametrize("keep", [True, False])
-def test_each_new_object_gets_a_file(rewrite, names, keep):
-    code, files = rewrite({"all.yaml": f"{SERVICE}---\n{WIDGET}"}, names, keep)
+def test_objects_that_replace_one_get_a_file_each(rewrite, names):
+    code, files = rewrite({"all.yaml": f"{SERVICE}---\n{WIDGET}"}, names, False)
 
-    rest = SERVICE + ("---\n" + WIDGET.replace("v1", "v2")) * keep
-    assert (code, files) == (0, {"all.yaml": rest.encode(), **{f"{name}.yaml": gadget(name) for name in names}})
+    assert (code, files) == (0, {"all.yaml": SERVICE.encode(), **{f"{name}.yaml": gadget(name) for name in names}})
+
+
+@pytest.mark.parametrize("names", [[], ["x"], ["x", "z"]])
+def test_added_objects_follow_the_one_that_stays(rewrite, names):
+    licence = "# Copyright 2020 Acme. Licensed under the Apache License.\n"
+    code, files = rewrite({"all.yaml": f"{licence}---\n{WIDGET}---\n{SERVICE}"}, names, True)
+
+    documents = [licence.encode(), WIDGET.replace("v1", "v2").encode(), *map(gadget, names), SERVICE.encode()]
+    assert (code, files) == (0, {"all.yaml": b"---\n".join(documents)})
+
+
+def test_a_json_file_takes_no_further_object(rewrite):
+    text = json.dumps({"apiVersion": "acme.io/v1", "kind": "Widget", "metadata": {"name": "a"}})
+
+    assert rewrite({"a.json": text}, ["x"], True) == (1, {"a.json": text.encode()})
 
 
 def test_an_unsafe_fix_adds_nothing(rewrite):

@@ -46,13 +46,15 @@ def write_splits(
                 _report(engine, visit, split, "The file is now marked for older clusters.", [source.path])
                 continue
             rest, texts = _texts(engine, source, rewrite, visit, split)
-            if texts and not is_set_aside and not workspace.is_folder(source.path.parent):
+            # What applies a file by its name would miss a new one, unless the host can list it.
+            is_alone = not workspace.is_folder(source.path.parent)
+            if texts and not is_set_aside and (is_alone or (split.original and not join)):
                 rewrite.text = _followed_by(rest, texts, newline_of(source.text))
                 added = ", ".join(f"{api_of(new.node)[1]}/{_name(new.node)}" for new in split.objects)
                 _report(engine, visit, split, f"This adds {added}.", [])
                 continue
             placed = [
-                workspace.new_files.place(_name(new.node), source.path, source.encoded(text), folder)
+                workspace.new_files.place(_name(new.node), source.path, _as_file(text, source), folder)
                 for new, text in zip(split.objects, texts, strict=True)
             ]
             if join and not is_set_aside:
@@ -73,10 +75,14 @@ def write_splits(
     return changes, source.path != STDIN and is_spent(apply_edits(source.text, edits))
 
 
+def _as_file(text: str, source: Source) -> bytes:
+    text = under_licence(text, source.text)
+    return source.encoded(text + newline_of(source.text) * (source.text.endswith("\n") and not text.endswith("\n")))
+
+
 def _followed_by(text: str, more: list[str], newline: str) -> str:
-    """For input that has no folder."""
     if text.lstrip().startswith("{"):
-        raise Unwritable("this JSON input has no folder for them")
+        raise Unwritable("a JSON document holds one object")
     return f"---{newline}".join(each.removesuffix(newline) + newline for each in (text, *more))
 
 
@@ -113,7 +119,7 @@ def _name(node: Mapping) -> str:
 
 
 def _texts(engine: Engine, source: Source, rewrite: Rewrite, visit: Visit, split: Split) -> tuple[str, list[str]]:
-    """What stays of the document, and each new file. An object that only moves takes its text along."""
+    """What stays of the document, and each new object. An object that only moves takes its text along."""
     is_whole, own = visit.before is rewrite.document.root, ""
     if split.original and not is_whole:
         raise Unwritable("it is an item of a list")
@@ -126,8 +132,7 @@ def _texts(engine: Engine, source: Source, rewrite: Rewrite, visit: Visit, split
     texts, newline = [], newline_of(source.text)
     for node, release in split.objects:
         text = own if _last_release(split) else written(YamlDocument(f"_: 0{newline}"), build(plain(node)))
-        text = under_licence(_for_release(engine, text, release, source), source.text)
-        texts.append(text + newline * (source.text.endswith("\n") and not text.endswith("\n")))
+        texts.append(_for_release(engine, text, release, source))
     return rest, texts
 
 

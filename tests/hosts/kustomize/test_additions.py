@@ -88,7 +88,7 @@ def test_on_standard_input_they_follow_the_object():
     assert (result.code, specs(result.out)) == (0, SPECS)
 
 
-def test_a_file_that_terraform_loads_gets_no_neighbours(tmp_path):
+def test_a_file_that_terraform_loads_gets_no_further_objects(tmp_path):
     code = 'resource "kubernetes_manifest" "a" {\n  manifest = yamldecode(file("${path.module}/a.yaml"))\n}\n'
     before = read_tree(write_tree(tmp_path, {"a.yaml": POOL, "main.tf": code}))
 
