@@ -103,9 +103,11 @@ def script_loads(workspace: Workspace, files: Files) -> Iterator[tuple[Path, Pro
             names = [*_PATH.findall(text), *(f"{folder}/{name}" for folder in _FOLDER.findall(text) for name in NAMES)]
             candidates = [_ending_in(files, name) for name in dict.fromkeys(names)]
         else:
-            namesakes = list(filter(None, map(files.named, dict.fromkeys(_FILE_NAME.findall(text)))))
-            words = set(re.split("[\"'`/]", text)[1:-1]) if namesakes else set()
-            candidates = [[each for each in named if _may_lead_to(path, words, each)] for named in namesakes]
+            candidates = list(map(files.named, dict.fromkeys(_FILE_NAME.findall(text))))
+        # A project's program may compute a path to anywhere.
+        if any(candidates) and not (tool and not projects.isdisjoint(path.parents)):
+            words = set(re.split("[\"'`/]", text)[1:-1])
+            candidates = [[each for each in named if _may_lead_to(path, words, each)] for named in candidates]
         for named in filter(None, candidates):
             program = Program(shown(path), text, tool)
             # The path is often computed, so the nearest files of that name count.

@@ -226,3 +226,12 @@ def test_a_script_far_off_must_name_the_way_to_the_file(tmp_path, path, is_loade
     _, findings = rewrite(tmp_path, {"tools/load.py": script, "k8s/web/a.yaml": OLD}, "k8s")
 
     assert [finding["class"] for finding in findings] == ["unsafe" if is_loaded else "safe"]
+
+
+@pytest.mark.parametrize(("others", "expected"), [({"infra/Pulumi.yaml": "name: shop\n"}, "manual"), ({}, "safe")])
+def test_only_a_projects_program_is_taken_to_compute_the_way(tmp_path, others, expected):
+    program = 'import "@pulumi/kubernetes";\nnew k8s.yaml.ConfigFile("a", {file: `${folder}/a.yaml`});\n'
+
+    _, findings = rewrite(tmp_path, {"infra/index.ts": program, "k8s/a.yaml": POLICY} | others, "k8s")
+
+    assert findings[0]["class"] == expected
