@@ -16,6 +16,10 @@ ROOT = "$."
 _TYPES = {"integer": int, "string": str, "boolean": bool}
 
 
+class Guessed(Uncertain):
+    """Other lines of the code suggest that an expression passes a test."""
+
+
 def holds(condition: Condition, node: Node, scope: Scope) -> bool:
     """Raises `Uncertain` if an expression decides it."""
     if isinstance(condition, list):
@@ -108,8 +112,8 @@ def _check(name: str, argument: Any, found: Node | None, node: Node, scope: Scop
             return not _passes(argument, found, node, scope)
         case "is":
             return _is(argument, found, scope)
-        case "mentions":  # looks at an expression's text too
-            return found is not None and re.search(argument, str(plain(found))) is not None
+        case "mentions":
+            return found is not None and _mentions(argument, found)
         case "matches":
             if isinstance(found, Scalar) and isinstance(found.value, str):
                 written = re.sub(TOKEN, "\0", found.value) if found.is_placeholder else found.value
@@ -143,6 +147,18 @@ def _check(name: str, argument: Any, found: Node | None, node: Node, scope: Scop
             keys = [str(plain(entry.value)) for item in items for entry in select(item, parse_path(argument), True)]
             return len(set(keys)) < len(keys)
     raise KeyError(name)
+
+
+def _mentions(pattern: str, found: Node) -> bool:
+    """Looks at an expression's text too, and in code at what it may give."""
+    if re.search(pattern, str(plain(found))):
+        return True
+    if isinstance(found, Opaque) and found.guesses:
+        if isinstance(found.sample, Scalar):
+            return _mentions(pattern, found.sample)
+        if any(re.search(pattern, guess) for guess in found.guesses()):
+            raise Guessed(found)
+    return False
 
 
 def _is(what: str, found: Node | None, scope: Scope) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 
 from kubefix.catalog.apis import KUBERNETES, Release
 from kubefix.engine import moves, values
-from kubefix.engine.conditions import holds
+from kubefix.engine.conditions import Guessed, holds
 from kubefix.engine.headlines import ask_about_setting, ask_for_target
 from kubefix.engine.scope import Effects, Manual, OnExpression, Role, Scope
 from kubefix.engine.upgrade_order import running
@@ -65,12 +65,17 @@ def at_first_change(old: Node, new: Node, scope: Scope) -> Scope:
 
 
 def _applies(step: Step, node: Node, scope: Scope) -> bool:
-    return (
-        (not step.sources or scope.source in step.sources)
-        and (not step.destinations or scope.destination in step.destinations)
-        and (step.when is None or holds(step.when, node, scope))
-        and not (step.unless and holds(step.unless, node, scope))
-    )
+    try:
+        return (
+            (not step.sources or scope.source in step.sources)
+            and (not step.destinations or scope.destination in step.destinations)
+            and (step.when is None or holds(step.when, node, scope))
+            and not (step.unless and holds(step.unless, node, scope))
+        )
+    except Guessed:  # enough to run checks, but not to edit
+        if all(isinstance(each.verb, verbs.Each | verbs.Say) for each in all_steps([step])):
+            return True
+        raise
 
 
 def _run(step: Step, node: Node, scope: Scope) -> Node:

@@ -6,7 +6,7 @@ tells what changed by identity, and each changed node remembers the parsed one t
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Self, TypeAlias, TypeGuard
 
 from kubefix.tree.placeholders import has_placeholder
@@ -32,10 +32,10 @@ class Scalar:
 class Opaque:
     """An expression. `sample` is what it gives by default, where the syntax can tell.
 
-    One that `is_blank` gives nothing by default, but may give anything.
+    One that `is_blank` gives nothing by default, but may give anything. `guesses` lists strings that it may give.
     """
 
-    __slots__ = ("end", "is_blank", "sample", "start", "text")
+    __slots__ = ("end", "guesses", "is_blank", "sample", "start", "text")
 
     def __init__(self, text: str, start: int = NOWHERE, end: int = NOWHERE, sample: Node | None = None) -> None:
         self.text = text
@@ -43,9 +43,14 @@ class Opaque:
         self.end = end
         self.sample = sample
         self.is_blank = False
+        self.guesses: Callable[[], list[str]] | None = None
 
     def with_sample(self, sample: Node) -> Opaque:
-        return self if sample is self.sample else Opaque(self.text, self.start, self.end, sample)
+        if sample is self.sample:
+            return self
+        new = Opaque(self.text, self.start, self.end, sample)
+        new.guesses = self.guesses
+        return new
 
 
 class Entry:

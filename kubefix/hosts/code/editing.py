@@ -11,6 +11,7 @@ from typing import NamedTuple
 from kubefix.engine.engine import Engine
 from kubefix.findings import Finding
 from kubefix.hosts.code.conversion import Blocker, ConstantChange, Converter, is_body
+from kubefix.hosts.code.guesses import Texts, add_guesses
 from kubefix.hosts.code.inline import InlineManifest, directives_above
 from kubefix.hosts.embedded.shapes import map_whole_objects
 from kubefix.plan.documents import Rewrite, Visit, rewrite_document
@@ -49,9 +50,15 @@ def rewrite_code(
     find: Callable[[ParsedCode], list[InlineManifest]],
     is_used_elsewhere: Callable[[str], bool],
     blockers: dict[str, Blocker],
+    linked: Texts = tuple,
 ) -> CodeRewrite:
-    """`is_used_elsewhere` tells whether another file reads a constant. `blockers` are by apiVersion."""
+    """`is_used_elsewhere` tells whether another file reads a constant. `blockers` are by apiVersion.
+
+    `linked` gives the other files that may set the names which this one reads.
+    """
     manifests = find(code)
+    for inline in manifests:
+        add_guesses(inline.document.root, lambda: (code.text, *linked()))
     bodies = {inline.api_of(code, inline.document.root) for inline in manifests if is_body(inline.document.root)}
     converter = Converter(code, blockers, bodies, set())
     rewrites = [(inline, _rewrite(engine, converter, inline)) for inline in manifests]
@@ -63,7 +70,7 @@ def rewrite_code(
         outermost += [edit] if not outermost or outermost[-1].end <= edit.start else []
     text = apply_edits(code.text, outermost)
     if len(outermost) < len(edits):  # an object inside an expression of another is edited once the outer one has been
-        text = rewrite_code(engine, type(code)(text), find, is_used_elsewhere, blockers).text
+        text = rewrite_code(engine, type(code)(text), find, is_used_elsewhere, blockers, linked).text
     return CodeRewrite(code, rewrites, text, bool(constants))
 
 

@@ -29,6 +29,9 @@ class Imports:
             if is_other and (_module(path) in own or (name in text and name in _imported(text))):
                 yield path, text
 
+    def texts(self, source: Source) -> list[str]:
+        return [text for _, text in self.linked(source)]
+
 
 def _module(path: Path) -> str:
     return absolute(path).parent.name if path.stem in ("__init__", "index") else path.stem

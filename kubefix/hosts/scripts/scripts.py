@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from kubefix.engine.engine import Engine
@@ -83,7 +83,8 @@ def _with_classes(engine: Engine, workspace: Workspace, source: Source, code: Pa
         path = next((path for path in paths if workspace.is_file(path)), None)
         return path is not None and re.search(rf"\bclass {name}\b", workspace.text(path)) is not None
 
-    calls, text = migrate_classes(engine, structs, typed, _is_python(source), has_binding)
+    texts = cache(lambda: (code.text, *imports.texts(source)))
+    calls, text = migrate_classes(engine, structs, typed, _is_python(source), has_binding, texts)
     proposal = _plan(engine, source, code, imports, {start for call in calls for start in call.parts})
     if changes := source.change(text):
         if proposal.changes:  # the other objects of the file are edited on top of it
@@ -106,14 +107,17 @@ def _plan(engine: Engine, source: Source, code: ParsedCode, imports: Imports, ty
         return _is_python(source) and any(imported.search(text) for _, text in imports.linked(source))
 
     typed = [each for each in classes.typed_classes(engine, code) if not each.library]
+    linked = cache(partial(imports.texts, source))
     if _is_python(source) and _OLD_MODEL.search(source.text):
         from kubefix.hosts.scripts.client.migration import migrate_client, with_bodies
 
-        rewrite = partial(rewrite_code, engine, code, lambda c: with_bodies(engine, c, find(c)), is_used_elsewhere)
+        rewrite = partial(
+            rewrite_code, engine, code, lambda c: with_bodies(engine, c, find(c)), is_used_elsewhere, linked=linked
+        )
         proposal = migrate_client(engine, source, rewrite, imports)
     else:
         typed += classes.client_classes(engine, code)
-        rewrite = partial(rewrite_code, engine, code, find, is_used_elsewhere)
+        rewrite = partial(rewrite_code, engine, code, find, is_used_elsewhere, linked=linked)
         file = rewrite({})
         file = rewrite(blockers) if (blockers := old_calls(engine, file, source, imports, set())) else file
         proposal = Proposal(file.findings(source), source.change(file.text))

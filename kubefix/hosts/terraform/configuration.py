@@ -123,6 +123,14 @@ class Configuration:
             files += read_only(workspace, (p for p in paths if workspace.is_file(p) and workspace.reaches(folder, p)))
         return self._modules[folder]
 
+    def texts(self, folder: Path) -> list[str]:
+        """Of all the files that may give the module's locals and variables their values."""
+        calls = (call.file.folder for instance in self.instances_of(folder) for call in instance.calls)
+        folders, workspace = dict.fromkeys((folder, *calls)), self.workspace
+        values = (path for each in folders for path in workspace.children(each) if ".tfvars" in path.suffixes)
+        own = [file.text for each in folders for file in self.module(each)]
+        return own + [workspace.text(path) for path in values if workspace.reaches(path.parent, path)]
+
     def items(self, folder: Path, *hints: str) -> list[Item]:
         files = tuple(file for file in self.module(folder) if file.has(*hints))
         if files not in self._items:

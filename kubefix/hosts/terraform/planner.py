@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from pathlib import Path
 
 from kubefix.engine.engine import Engine
@@ -67,7 +67,8 @@ def _plan_file(engine: Engine, configuration: Configuration, file: File) -> tupl
         others = (other for other in configuration.module(file.folder) if other is not file)
         return any(re.search(rf"\b{re.escape(name)}\b", other.text) for other in others)
 
-    rewrite = rewrite_code(engine, file.code, partial(_manifests, engine, configuration, file), is_used_elsewhere, {})
+    find, linked = partial(_manifests, engine, configuration, file), cache(partial(configuration.texts, file.folder))
+    rewrite = rewrite_code(engine, file.code, find, is_used_elsewhere, {}, linked)
     remarks = list(find_manifests(engine, file.code)[1])
     moves = list(_reimports(engine, rewrite))
     findings = rewrite.findings(file.source, changes_more=bool(moves))

@@ -9,6 +9,7 @@ from functools import partial
 from kubefix.engine.engine import Engine
 from kubefix.findings import TYPED_RESOURCE, Remark, Safety
 from kubefix.hosts.code.bound import bound_to
+from kubefix.hosts.code.guesses import guesses
 from kubefix.hosts.code.inline import excusable
 from kubefix.hosts.code.tables import table
 from kubefix.hosts.terraform import state
@@ -97,6 +98,10 @@ def _check_meaning(configuration: Configuration, item: Item, kind: str) -> None:
             "signer_name" not in spec.attributes or "legacy-unknown" in item.text
         ):
             raise Unwritable("v1 needs a signer_name other than kubernetes.io/legacy-unknown")
+        schedule = whole(Item(item.file, spec), configuration.instances_of(item.file.folder)[0]).attribute("schedule")
+        texts = partial(configuration.texts, item.file.folder)
+        if schedule and any(re.match("(?:CRON_)?TZ=", each) for each in guesses(schedule[0].text, texts)):
+            raise Unwritable("the time zone in its schedule must move to `timezone`")
         is_by_cpu = "target_cpu_utilization_percentage" in spec.attributes and not item.block.labels[0].endswith(
             "beta2"
         )

@@ -17,6 +17,7 @@ from kubefix.engine.engine import Context, Engine, Migration
 from kubefix.engine.routes import Route
 from kubefix.engine.scope import Role
 from kubefix.findings import TYPED_CLASS, Remark, Safety
+from kubefix.hosts.code.guesses import Texts, add_guesses
 from kubefix.hosts.code.inline import directives_above
 from kubefix.hosts.code.loaders import field_paths, pulumi_replacement
 from kubefix.hosts.code.tables import table
@@ -49,10 +50,17 @@ class ClassCall(NamedTuple):
 
 
 def migrate_classes(
-    engine: Engine, code: ParsedCode, classes: list[TypedClass], is_python: bool, has_binding: Callable[[str], bool]
+    engine: Engine,
+    code: ParsedCode,
+    classes: list[TypedClass],
+    is_python: bool,
+    has_binding: Callable[[str], bool],
+    texts: Texts,
 ) -> tuple[list[ClassCall], str]:
     """Each call, and the new text. `has_binding` tells whether cdk8s has imported a class."""
-    calls = [_call(engine, code, each, CallStyle(each.library == PULUMI, is_python), has_binding) for each in classes]
+    calls = [
+        _call(engine, code, each, CallStyle(each.library == PULUMI, is_python), has_binding, texts) for each in classes
+    ]
     own = [set(names.names_in(code, call.typed, call.spans)) for call in calls]
     in_calls = {span for spans in own for span in spans}
     kinds = {(each.library, each.api): each for each in classes}
@@ -97,7 +105,12 @@ def _with_imports(old: str, text: str, is_python: bool) -> str:
 
 
 def _call(
-    engine: Engine, code: ParsedCode, typed: TypedClass, style: CallStyle, has_binding: Callable[[str], bool]
+    engine: Engine,
+    code: ParsedCode,
+    typed: TypedClass,
+    style: CallStyle,
+    has_binding: Callable[[str], bool],
+    texts: Texts,
 ) -> ClassCall:
     written = _written(code, typed, style)
     arguments = Arguments(code, written, style) if written else None
@@ -120,6 +133,7 @@ def _call(
         return call._replace(remarks=[*listed, _fix(typed, route, route.remark)], destination=route.destination)
     if arguments is None:
         return call.withheld("its arguments are not written out")
+    add_guesses(arguments.root, texts)
     try:
         migration, edits = _migrated(
             engine, arguments, typed, replace(context, caveat=_unbound(typed, route, has_binding))
