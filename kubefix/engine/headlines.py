@@ -53,7 +53,7 @@ def new_object(rule: str, successor: str, is_old_gone: bool) -> Remark:
         Safety.NOTE if is_old_gone else Safety.UNSAFE,
         f"In {successor} this is a new object to the cluster: Helm or a pruning controller deletes the old "
         "one, and plain `kubectl apply` leaves it behind.",
-        "Check that the new object works, then make sure that the old one is gone.",
+        "Make sure that the new object works and that the old one is gone.",
     )
 
 
