@@ -43,7 +43,7 @@ def map_objects(root: Node, holders: tuple[Holder, ...], visit: Visitor, inside:
         return lambda node: map_objects(node, holders, visit, around)
 
     if isinstance(root, Sequence):
-        return _mapped(root, "[]", inner(inside))
+        return _mapped(root, "[]", lambda item: item if _only_names(item) else inner(inside)(item))
     if not isinstance(root, Mapping) or not is_object(root):
         return root
     api_version, kind = api_of(root)
@@ -58,6 +58,11 @@ def map_objects(root: Node, holders: tuple[Holder, ...], visit: Visitor, inside:
             assert isinstance(changed, Mapping)
             node = changed
     return visit(node, inside)
+
+
+def _only_names(item: Node) -> bool:
+    """A reference, or a row in a table of APIs."""
+    return isinstance(item, Mapping) and not any(map(item.entry, ("metadata", "spec", "items")))
 
 
 def _mapped(node: Node, path: str, change: Callable[[Node], Node | None]) -> Node:

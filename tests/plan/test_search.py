@@ -27,7 +27,13 @@ def hits(result):
 @pytest.mark.parametrize(
     ("name", "text", "line"),
     [
-        *((f"cron.{suffix}", CRON, 1) for suffix in ("yaml.orig", "golden")),
+        ("cron.yaml.orig", CRON, 1),
+        ("take-lock.go", 'import b "k8s.io/api/batch/v1beta1"\nvar a b.CronJob', 1),
+        ("a.sh", f"sed -i 's|apiVersion: batch/v1$|{OLD}|' a.yaml", 1),
+        ("a.patch", f"--- a/a.yaml\n+++ b/a.yaml\n@@ -1,2 +1,2 @@\n-apiVersion: batch/v2alpha1\n+{OLD}\n", 5),
+        ("values.yaml", "apiVersionOverrides:\n  cronjob: batch/v1beta1\n", 2),
+        ("a.env", "CRONJOB_API=batch/v1beta1\n", 1),
+        ("values.yaml", "status:\n  owner:\n" + indented(REFERENCE, 4), 3),
         ("cron.yaml", CRON.replace("apiVersion", "apiversion"), 1),
         ("if.cfg", f"kind: CronJob\n%if old\n{OLD}\n%else\napiVersion: batch/v1\n%endif\n", 3),
         ("crlf.bak", ("\n" + CRON).replace("\n", "\r\n").encode(), 2),
@@ -39,11 +45,8 @@ def hits(result):
         ("a.sh", "kubectl get cronjobs.v1beta1.batch -A", 1),
         ("a.sh", "curl https://$HOST/apis/batch/v1beta1/namespaces/$NS/cronjobs", 1),
         ("a.jsonc", '// nightly\n{"apiVersion": "batch/v1beta1", "kind": "CronJob"}', 2),
-        (
-            "a.tf.json",
-            r'{"locals": {"a": "${yamlencode({\"apiVersion\": \"batch/v1beta1\", \"kind\": \"CronJob\"})}"}}',
-            1,
-        ),
+        ("a.json", r'{"a": "${yamlencode({\"apiVersion\": \"batch/v1beta1\", \"kind\": \"CronJob\"})}"}', 1),
+        ("owners.yaml", f"- {OLD}\n  kind: CronJob\n  name: a\n", 1),
         ("release.yaml", RELEASE + "    owner:\n" + indented(REFERENCE, 6), 7),
         ("policy.yaml", "match:\n  kinds: [apps/v1/Deployment, batch/v1beta1/CronJob]\n", 2),
         ("Pulumi.yaml", "resources:\n  a:\n    type: kubernetes:batch/v1beta1:CronJob\n", 3),
@@ -78,6 +81,13 @@ def test_a_use_is_one_manual_finding(tmp_path, name, text, line):
     [
         ("README.md", CRON),
         ("Chart.lock", CRON),
+        ("notes.txt", f"We used to write\n{CRON}"),
+        ("cron.golden", CRON),
+        ("a.patch", f"--- a/a.yaml\n+++ b/a.yaml\n@@ -1,2 +1,2 @@\n-{OLD}\n+apiVersion: batch/v1\n"),
+        ("versions.yaml", f"- {OLD}\n  kind: CronJob\n  removed-in: v1.25.0\n"),
+        ("a.go", f'ok := strings.Contains(text, "{OLD}")'),
+        ("a.go", 'import "github.com/acme/operator/apis/batch/v1beta1"'),
+        ("audit.json", '{"kind": "Event", "requestURI": "/apis/batch/v1beta1/cronjobs"}'),
         ("image.bin", b"\0" + CRON.encode()),
         ("a.sh", f"# {OLD}\nls # {OLD}\n"),
         ("a.sh", f"sed -i 's|{OLD}|apiVersion: batch/v1|' a.yaml\ngrep -r '{OLD}' .\n"),
@@ -217,3 +227,14 @@ def test_a_template_is_searched_unless_it_may_test_the_cluster(tmp_path):
 def test_a_program_that_is_named_is_searched(tmp_path):
     write_tree(tmp_path, {"a.go": f"package a\n\nconst job = `\n{CRON}`\n"})
     assert hits(kubefix("check", "--format=json", "a.go", cwd=tmp_path)) == [(4, "CronJob")]
+
+
+@pytest.mark.parametrize("name", ["cron.txt", "cron-lock.yaml.tpl"])
+def test_a_manifest_converts_whatever_its_name_suggests(tmp_path, name):
+    assert check(tmp_path, {name: CRON + BODY}, command="rewrite").code == 0
+    assert read_tree(tmp_path)[name].decode() == (CRON + BODY).replace("v1beta1", "v1")
+
+
+def test_a_setting_names_its_kind(tmp_path):
+    result = check(tmp_path, {"values.yaml": "ingress:\n  apiVersion: extensions/v1beta1\n"})
+    assert hits(result) == [(2, "Ingress")]

@@ -22,7 +22,9 @@ def add_embedded(engine: Engine, workspace: Workspace, proposal: Proposal, path:
     source, name = workspace.read(path), path.as_posix()
     said = [finding for finding in proposal.findings if finding.path == name]
     change = next((each for each in proposal.changes if each.path == path), None)
-    if any(finding.rule == UNREADABLE for finding in said) or (change and not change.after) or not is_searched(path):
+    if any(finding.rule == UNREADABLE for finding in said) or (change and not change.after):
+        return
+    if not is_searched(workspace, path):
         return
     current = Source(path, change.after) if change and change.after else source
     text, findings = convert_yaml(engine, current, neighbours=cache(partial(_neighbours, workspace, path, unit)))

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from kubefix.catalog.known import BUNDLED
 from kubefix.engine.objects import NAMES, Visitor, api_of, is_object, map_objects
 from kubefix.plan.search.forms import knowledge
-from kubefix.plan.search.uses import is_expectation
+from kubefix.plan.search.uses import is_expectation, is_table_row
 from kubefix.rulebook.model import Holder
 from kubefix.tree.nodes import Entry, Mapping, Node, Scalar, Sequence, entries_of, text_at
 
@@ -45,7 +45,7 @@ def fits(name: str, text: str | None) -> bool:
 
 @cache
 def holds_no_object(key: str) -> bool:
-    return key in knowledge()["records"] or key in knowledge()["data"] or fits("no-objects", key)
+    return any(key in knowledge()[each] for each in ("records", "texts", "data")) or fits("no-objects", key)
 
 
 def map_nested(
@@ -62,11 +62,7 @@ def map_nested(
             return visit_string(node) if isinstance(node.value, str) else node
         if isinstance(node, Sequence):
             return node.with_entries([item.with_value(walk(item.value, key, True)) for item in node.entries])
-        if (
-            not isinstance(node, Mapping)
-            or node.start in seen
-            or any(is_expectation(e.key or "") for e in node.entries)
-        ):
+        if not isinstance(node, Mapping) or node.start in seen or _is_left_alone(node):
             return node
         shape = _shape(node, key)
         if shape is None:
@@ -89,6 +85,8 @@ def map_nested(
 
     def inside(node: Mapping) -> Mapping:
         def is_data(key: str) -> bool:
+            if key in knowledge()["texts"]:
+                return node.entry("kind") is not None or not isinstance(node.get(key), Mapping)
             return holds_no_object(key) or (key == "default" and node.entry("type") is not None)
 
         entries = (e if is_data(e.key or "") else e.with_value(walk(e.value, e.key or "", False)) for e in node.entries)
@@ -101,6 +99,13 @@ def map_whole_objects(root: Node, holders: tuple[Holder, ...], visit: Visitor) -
     """As `map_objects`, and also the nested objects that are certain to be ones."""
     certain = (Shape.DOCUMENT, Shape.OBJECT)
     return map_nested(root, holders, lambda node, nesting: visit(node, "") if nesting.shape in certain else node)
+
+
+def _is_left_alone(node: Mapping) -> bool:
+    """A test case, a row of a table, or a step that patches."""
+    keys = [entry.key or "" for entry in node.entries]
+    is_patch = any(fits("patches", f"{key}: {text_at(node, key)}") for key in ("action", "state"))
+    return is_patch or any(map(is_expectation, keys)) or is_table_row(keys)
 
 
 def _shape(node: Mapping, key: str) -> Shape | None:

@@ -50,6 +50,7 @@ def _objects(text: str) -> Iterator[Section]:
     for section in versions:
         _, *around = chain = list(section.chain())
         is_data = any(holds_no_object(each.key) or is_expectation(each.key) for each in chain)
+        is_data |= any(fits("patches", f"{k}: {each.fields.get(k)}") for each in around for k in ("action", "state"))
         is_data |= any(
             fits("built-in", versions[each]) for each in around if each in versions and "kind" in each.fields
         )

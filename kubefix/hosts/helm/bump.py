@@ -68,7 +68,8 @@ class Bump:
         )
         project = self._workspace.walk(self._workspace.project_of(folder))
         for path in dict.fromkeys((*self._given, *project)):
-            text = self._workspace.text(path, follows_link=False) if is_searched(path) or path.name in LOCKS else ""
+            may_pin = is_searched(self._workspace, path) or path.name in LOCKS
+            text = self._workspace.text(path, follows_link=False) if may_pin else ""
             if name not in text or not pattern.search(text):
                 continue
             sections = Sections(text, path.name)

@@ -4,8 +4,10 @@ import re
 from dataclasses import replace
 from functools import partial
 
-from kubefix.engine.engine import Engine
+from kubefix.engine.engine import Context, Engine
 from kubefix.engine.objects import api_of
+from kubefix.engine.scope import Role
+from kubefix.findings import Remark, Safety
 from kubefix.hosts.code.editing import rewrite_code
 from kubefix.hosts.code.inline import InlineManifest, find_manifests
 from kubefix.hosts.code.variables import changed_variable, fill_in
@@ -20,6 +22,8 @@ from kubefix.syntax.text import line_start, next_line
 from kubefix.syntax.yaml.scalars import resolve
 from kubefix.tree.nodes import Mapping, Scalar
 from kubefix.workspace.source import Source
+
+_PATCHES = re.compile(r"(?i)(?<![a-z])patch(?:es)?(?![a-z])")
 
 
 def convert_script(engine: Engine, source: Source, may_be_sourced: bool = False) -> Converted:
@@ -39,7 +43,21 @@ def _manifests(engine: Engine, code: ParsedCode) -> list[InlineManifest]:
         fill_in(each, partial(_word_in, code, each.span[0]))
     # A heredoc starts at its command, above which a comment may excuse it.
     commands = (replace(each, span=(line_start(code.text, max(0, each.span[0] - 1)), each.span[1])) for each in found)
-    return [replace(each, blocker=partial(_dependent_command, code.text, each)) for each in commands]
+    return [
+        replace(each, blocker=partial(_dependent_command, code.text, each), context=_context(code.text, each))
+        for each in commands
+    ]
+
+
+def _context(text: str, manifest: InlineManifest) -> Context:
+    """A patch may look whole, and must get no selector and no defaults."""
+    start = manifest.span[0]
+    while text.endswith("\\\n", 0, start):
+        start = line_start(text, start - 1)
+    if not _PATCHES.search(text, start, next_line(text, manifest.span[0])):
+        return manifest.context
+    caveat = Remark("", Safety.UNSAFE, "Its command makes it a patch.", "Check that its target converts too.")
+    return Context(Role.PATCH, caveat=caveat)
 
 
 def _word_in(code: ParsedCode, position: int, expansion: str) -> Scalar | None:

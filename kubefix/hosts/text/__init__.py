@@ -8,35 +8,24 @@ from kubefix.engine.engine import Engine
 from kubefix.findings import UNREADABLE
 from kubefix.hosts.manifests.files import plan_manifest
 from kubefix.plan.model import Host, Proposal, Unit
-from kubefix.plan.search.files import is_searched
+from kubefix.plan.search.files import is_manifest, is_searched
 from kubefix.workspace.workspace import Workspace
 
 # A backup, or what a test expects.
 _COPY = re.compile(r"(?i)\.(?:orig|bak|backup|old|rej|swp|golden|snap|out|output|expected)(?:\.\w+)?\Z|~\Z")
-# Comments and a template's actions may come first.
-_STARTS_AS_MANIFEST = re.compile(
-    r"""(?:[\s\ufeff]++|\#(?!!).*+|---|%\{.*+|(?s:\{\{.*?\}\}|\{[%#].*?[%#]\}|<%.*?%>))*+
-    (?:\{\s*")?(?:apiVersion|kind|metadata|spec)"?\ *:""",
-    re.VERBOSE,
-)
-_KIND = re.compile(r'(?m)^kind:|"kind" *:')
 
 
 def _claim(workspace: Workspace, files: list[Path]) -> Iterator[Unit]:
-    return (Unit((path,), _propose) for path in files if is_searched(path))
+    return (Unit((path,), _propose) for path in files if is_searched(workspace, path))
 
 
 def _propose(engine: Engine, workspace: Workspace, files: tuple[Path, ...]) -> Proposal:
     source = workspace.read(files[0])  # a file that cannot be read is a finding
-    if "apiVersion" not in source.text or _COPY.search(source.path.name) or not _is_manifest(source.text):
+    if "apiVersion" not in source.text or _COPY.search(source.path.name) or not is_manifest(source.text):
         return Proposal()
     proposal = plan_manifest(engine, source, workspace)
     # Its name makes no promise, so what does not parse is left to the search.
     return Proposal() if any(finding.rule == UNREADABLE for finding in proposal.findings) else proposal
-
-
-def _is_manifest(text: str) -> bool:
-    return bool(_STARTS_AS_MANIFEST.match(text) and _KIND.search(text))
 
 
 HOST = Host("text", _claim)

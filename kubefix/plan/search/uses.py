@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -13,10 +13,10 @@ from kubefix.plan.search.outline import Section, Sections
 from kubefix.syntax.text import line_start, next_line
 
 _NEAR = 200
+_MOST_COLUMNS = 12
 _KIND = re.compile(r"""(?i:kind|resource|plural)\\*["']?\]?\s*(?::=|=>|[:=(,])\s*\\*["']?(\w+)""")
 _BRANCH = re.compile(r"\b(?:else|elif|elsif|end|endif|fi)\b")
-# A command that looks for the name, as a migration script does.
-_SEEKS = re.compile(r"\b(?:[ef]?grep|rg|sed)\s+(?:-\S+\s+)*(?:'[^']*|\"[^\"]*|\S*)$")
+_OPENS_STRUCTURE = re.compile(r"[:={][ \t]*(?:#.*)?\s*\Z")
 
 
 class Use(NamedTuple):
@@ -45,11 +45,14 @@ def find_uses(outline: Sections, mentions: list[TextMatch]) -> Iterator[Use]:
             is not None
         )
 
+    is_diff = "\n@@ -" in outline.text and re.search(r"(?m)^\+\+\+ ", outline.text)
     for mention in mentions:
         block, key = outline.at(mention.start)
+        if mention.role == "none" or (mention.role == "entry" and not re.search("(?i)api_?version", block.key)):
+            continue
         line = line_start(outline.text, mention.start), next_line(outline.text, mention.start)
         span = (block.start, block.end) if key.lower() in ("apiversion", "api_version") else line
-        if is_inert(outline, mention.start):
+        if is_inert(outline, mention.start) or (is_diff and outline.text[line[0]] != "+"):
             continue
         apis, kind = mention.apis, mention.kind
         if mention.role == "client":
@@ -58,7 +61,7 @@ def find_uses(outline: Sections, mentions: list[TextMatch]) -> Iterator[Use]:
             named = named or [api for api in apis if not kind and is_called(api.kind)]
         else:
             kind = kind or (_kind_near(outline.text, mention, block) if mention.role == "value" else "")
-            named = _of_kind(apis, kind)
+            named = _of_kind(apis, kind) if kind else _in_keys(apis, key, block.key)
             if kind and not named and (apis[0].project != KUBERNETES or (mention.role == "name" and kind[0].isupper())):
                 continue  # the tables lack that kind
         groups: list[tuple[Api, ...]] = [(api,) for api in dict.fromkeys(named)]
@@ -70,17 +73,26 @@ def is_expectation(key: str) -> bool:
     return re.fullmatch(knowledge()["expectations"], key) is not None
 
 
+def is_table_row(keys: Collection[str]) -> bool:
+    return not {"metadata", "spec"}.intersection(keys) and any(re.fullmatch(knowledge()["columns"], k) for k in keys)
+
+
 def is_inert(outline: Sections, position: int) -> bool:
     """Whether this is a comment, a record or data."""
     text, known = outline.text, knowledge()
     block, key = outline.at(position)
-    if outline.is_comment(position) or _SEEKS.search(text[max(0, position - _NEAR) : position].rpartition("\n")[2]):
+    lead = text[max(0, position - _NEAR) : position].rpartition("\n")[2]
+    if outline.is_comment(position) or re.search(known["seeks"], lead):
+        return True
+    if len(block.fields) <= _MOST_COLUMNS and is_table_row(block.fields):
         return True
     if key == "apiVersion" and _is_overridden(outline, position, block):
         return True
+    is_text = True
     for each in block.chain():
+        is_record = key in known["records"] or (key in known["texts"] and (is_text or "kind" in each.fields))
         # In code such a word is a variable's name as often as a field's.
-        if key in known["records"] and ("." in key or any("kind" in b.fields for b in each.chain()) or each.parent):
+        if is_record and ("." in key or any("kind" in b.fields for b in each.chain()) or each.parent):
             return True
         head = text[max(each.head[0], each.head[1] - _NEAR) : each.head[1]]
         if is_expectation(key) or re.match(known["data-lines"], head):
@@ -88,7 +100,7 @@ def is_inert(outline: Sections, position: int) -> bool:
         holder = each.fields.get("kind") or head
         if key in known["data"] and re.search(known["data-holders"], holder):
             return True
-        key = each.key
+        key, is_text = each.key, not _OPENS_STRUCTURE.search(head)
     return False
 
 
@@ -107,6 +119,12 @@ def _kind_near(text: str, mention: TextMatch, block: Section) -> str:
     beside = block.fields.get("kind", "")
     is_in_string = "\\" in text[max(0, mention.start - 3) : mention.start + len(mention.apis[0].api_version) + 1]
     return beside if beside[:1].isupper() and not is_in_string else next(fitting, "")
+
+
+def _in_keys(apis: list[Api], *keys: str) -> list[Api]:
+    """The API of a setting such as `ingress.apiVersion`."""
+    words = re.sub(r"[\W_]", "", "".join(keys)).lower()
+    return sorted((api for api in apis if api.kind.lower() in words), key=lambda api: len(api.kind))[-1:]
 
 
 def _of_kind(apis: list[Api], name: str, prefix: bool = False) -> list[Api]:

@@ -125,3 +125,20 @@ def test_a_string_stays_if_its_release_patches_a_field_that_moves(tmp_path):
     result = kubefix("rewrite", "--target=1.34", "--unsafe", "--format=json", cwd=tmp_path)
 
     assert ([each["class"] for each in result.findings], read_tree(tmp_path)) == (["manual"], files)
+
+
+def test_a_step_that_patches_is_only_reported(tmp_path):
+    text = "- resource:\n    action: patch\n    manifest: |\n" + indent(OLD, " " * 6)
+    write_tree(tmp_path, {"a.yaml": text})
+
+    result = kubefix("rewrite", "--target=1.34", "--format=json", cwd=tmp_path)
+    assert [(f["line"], f["class"]) for f in result.findings] == [(4, "manual")]
+    assert read_tree(tmp_path)["a.yaml"].decode() == text
+
+
+def test_an_application_may_be_named_like_a_record(tmp_path):
+    place = under("status:\n  extra:\n", 4)
+    write_tree(tmp_path, {"values.yaml": place(OLD)})
+
+    assert kubefix("rewrite", "--target=1.34", cwd=tmp_path).code == 0
+    assert read_tree(tmp_path)["values.yaml"].decode() == place(NEW)

@@ -105,3 +105,17 @@ def test_a_port_goes_by_its_variable(tmp_path, port):
     after = read_tree(tmp_path)["a.sh"].decode()
     assert_converted(script, after)
     assert ": ${PORT}\n" in after
+
+
+def test_a_patch_gets_no_selector_and_no_defaults(tmp_path):
+    script = (
+        "cat > patch.yaml <<EOF\napiVersion: extensions/v1beta1\nkind: Deployment\nmetadata: {name: a}\nspec:\n"
+        "  template:\n    metadata:\n      labels: {tier: web}\n"
+        "    spec:\n      containers: [{name: a, image: b}]\nEOF\n"
+    )
+    write_tree(tmp_path, {"a.sh": script})
+
+    assert kubefix("rewrite", "--target=1.34", cwd=tmp_path).code == 1
+    assert read_tree(tmp_path)["a.sh"].decode() == script
+    assert kubefix("rewrite", "--target=1.34", "--unsafe", cwd=tmp_path).code == 0
+    assert read_tree(tmp_path)["a.sh"].decode() == script.replace("extensions/v1beta1", "apps/v1")
