@@ -13,6 +13,7 @@ from kubefix.engine.routes import Route
 from kubefix.findings import Remark
 from kubefix.plan.directives import read_directives
 from kubefix.plan.model import unreadable_remark
+from kubefix.plan.search.uses import is_table_row
 from kubefix.syntax.braces import Span
 from kubefix.syntax.code.assembled import AssembledDocument
 from kubefix.syntax.code.embedded import EmbeddedDocument, embedded_documents, holds_manifest
@@ -78,6 +79,8 @@ def find_manifests(engine: Engine, code: ParsedCode) -> tuple[list[InlineManifes
                 ]
             else:
                 new = [InlineManifest(LiteralDocument.at(code, span), span)]
+                if is_table_row([entry.key or "" for entry in entries_of(new[0].document.root)]):
+                    continue
         except ParseError as error:
             if is_suspect(engine, strings[span].value(code.text) if span in strings else code.text[slice(*span)]):
                 broken += excusable(engine, code, span[0], partial(_unreadable, error))

@@ -14,6 +14,7 @@ from kubefix.findings import TYPED_CLASS, Remark
 from kubefix.hosts.code.bound import bound_to
 from kubefix.hosts.code.tables import table
 from kubefix.syntax.braces import Span
+from kubefix.syntax.code.names import snake_case
 from kubefix.syntax.code.parsed import ParsedCode
 
 PULUMI, CDK8S = "Pulumi", "cdk8s"
@@ -24,9 +25,10 @@ _CDK8S = re.compile(r"\bKube([A-Z]\w*?)(List)?(V\d+(?:Alpha|Beta)\d+)(?=\s*(?:\(
 # Imports under which the calls do not show their API.
 _PULUMI_GROUP = re.compile(r"pulumi[/_]kubernetes[/.]([a-z]+)(?:[\"']|\s+import\b)")
 _CDK8S_ALIAS = re.compile(r"\bKube([A-Z]\w*?)(V\d+(?:Alpha|Beta)\d+)(?= as \w)")
-_CDKTF = re.compile(r"(?:providers?[-_/]|imports\.)kubernetes[/.](?:lib/)?([a-z][a-z0-9_-]*)")
+_CDKTF = re.compile(r"(?:providers?[-_/]|imports\.)kubernetes\b(?:[/.](?:lib/)?([a-z][a-z0-9_-]*))?")
+_UNPREFIXED = re.compile(r"\b([A-Z]\w*?)(V\d+(?:Alpha|Beta)\d+)(?=\()")  # cdk8s-plus, and early cdk8s
 API_CLASS = re.compile(r"\b((?:[A-Z][a-z]+)+?)(V\d+(?:alpha|beta)\d+)Api\b")
-_PATTERNS = (_PULUMI, _PULUMI_MODULE, _PULUMI_GROUP, _CDK8S, _CDK8S_ALIAS, _CDKTF, API_CLASS)
+_PATTERNS = (_PULUMI, _PULUMI_MODULE, _PULUMI_GROUP, _CDK8S, _CDK8S_ALIAS, _CDKTF, _UNPREFIXED, API_CLASS)
 HINT = re.compile("|".join(each.pattern for each in _PATTERNS))
 
 
@@ -64,65 +66,68 @@ def typed_classes(engine: Engine, code: ParsedCode) -> list[TypedClass]:
 def _candidates(engine: Engine, text: str) -> Iterator[TypedClass]:
     for match in _PULUMI.finditer(text):
         for api in built_in(engine, match[2], match[1], match[3]):
-            yield TypedClass(match.span(), match[0], api, "{label}.{version}.{kind}" + (match[4] or ""), PULUMI)
+            library = "" if _is_from_other_library(text, match.start()) else PULUMI
+            yield TypedClass(match.span(), match[0], api, "{label}.{version}.{kind}" + (match[4] or ""), library)
     for match in _PULUMI_MODULE.finditer(text):
         imported = _imported(text, match)
         for api in built_in(engine, match[2], match[1]):
-            for use in re.finditer(rf"(?:\b(\w+)\.)?\b({api.kind})(?=\s*\()", text):
+            names = "|".join((api.kind, *_aliases(text, api.kind)))
+            for use in re.finditer(rf"(?:\b(\w+)\.)?\b({names})(?=\s*\()", text):
                 if (use[1] or use[2]) in imported or (not use[1] and imported == ["*"]):
                     name = f"{match[1]}.{match[2]}.{api.kind}"
                     yield TypedClass(use.span(2), name, api, "{label}.{version}.{kind}", PULUMI)
-    yield from _under_other_names(engine, text)
+    for match in _PULUMI_GROUP.finditer(text):
+        for use in re.finditer(rf"\b({_VERSION})\.([A-Z]\w*)\(", text):
+            is_whole = _PULUMI.match(text, use.start() - len(match[1]) - 1)
+            for api in () if is_whole else built_in(engine, use[1], match[1], use[2]):
+                yield TypedClass(use.span(2), f"{match[1]}.{use[1]}.{api.kind}", api, "{label}.{version}.{kind}")
+    for match in _CDK8S_ALIAS.finditer(text):
+        for api in built_in(engine, match[2], kind=match[1])[:1]:
+            for use in re.finditer(rf"(?<![\w.])(?:{'|'.join(_aliases(text, match[0]))})(?=\s*\()", text):
+                yield TypedClass(use.span(), match[0], api, "Kube{kind}{suffix}", CDK8S)
+    for match in _UNPREFIXED.finditer(text) if re.search(r"cdk8s|imports[/.]k8s", text) else ():
+        for api in built_in(engine, match[2], kind=match[1])[:1]:
+            yield TypedClass(match.span(), match[0], api, "{kind}{suffix}")
     for match in _CDK8S.finditer(text):
         for api in built_in(engine, match[3], kind=match[1])[:1]:
             yield TypedClass(match.span(), match[0], api, "Kube{kind}" + (match[2] or "") + "{suffix}", CDK8S)
-    for match in _CDKTF.finditer(text):
-        row = table("terraform-resources").get("kubernetes_" + match[1].replace("-", "_"))
-        if row and not row["only_with"] and (known := engine.catalog.api(row["api"], row["kind"])):
-            yield TypedClass(match.span(), row["type"], known, row["successor"])
+    for name, span in _cdktf_types(text).items():
+        row = table("terraform-resources").get("kubernetes_" + re.sub("^data_kubernetes_", "", name))
+        is_bound = row and re.search(rf"\b(?:{row['only_with'].replace(' ', '|')})\b", text)
+        if row and is_bound and (known := engine.catalog.api(row["api"], row["kind"])):
+            yield TypedClass(span, row["type"], known, row["successor"])
 
 
-def _under_other_names(engine: Engine, text: str) -> Iterator[TypedClass]:
-    modules = (
-        (match[1], match[2], use)
-        for match in _PULUMI_MODULE.finditer(text)
-        for use in re.finditer(r"(?<![\w.])(?P<kind>[A-Z]\w*) as \w", text)
-        if use["kind"] in _imported(text, match)
-    )
-    groups = (
-        (match[1], use[1], use)
-        for match in _PULUMI_GROUP.finditer(text)
-        for use in re.finditer(rf"\b({_VERSION})\.(?P<kind>[A-Z]\w*)\(", text)
-        if not _PULUMI.match(text, use.start() - len(match[1]) - 1)
-    )
-    for label, version, use in (*modules, *groups):
-        for api in built_in(engine, version, label, use["kind"]):
-            yield TypedClass(use.span("kind"), f"{label}.{version}.{api.kind}", api, "{label}.{version}.{kind}")
-    for match in _CDK8S_ALIAS.finditer(text):
-        for api in built_in(engine, match[2], kind=match[1])[:1]:
-            yield TypedClass(match.span(), match[0], api, "Kube{kind}{suffix}")
+def _cdktf_types(text: str) -> dict[str, Span]:
+    """The provider's modules that a file imports, and the classes that it takes from the whole package."""
+    found = {match[1].replace("-", "_"): match.span() for match in _CDKTF.finditer(text) if match[1]}
+    for match in (match for match in _CDKTF.finditer(text) if not match[1]):
+        imported = _imported(text, match)
+        for use in re.finditer(r"\b(\w+\.)*([A-Z]\w*)(?=\(\s*(?:this|self|scope|stack)\b)", text):
+            if use[0].split(".")[0] in imported:
+                found.setdefault(snake_case(use[2]).replace("_beta", "beta"), use.span())
+    return found
+
+
+def _aliases(text: str, name: str) -> list[str]:
+    return re.findall(rf"(?<![\w.]){name} as (\w+)", text)
+
+
+def _is_from_other_library(text: str, position: int) -> bool:
+    """Others, such as jkcfg, name their classes as Pulumi does."""
+    root = re.search(r"(\w+)[\w.]*\.\Z", text[max(0, position - 100) : position])
+    source = re.search(rf"""\b{root[1]}\s*(?:from\s*|=\s*require\()["']([^"']+)""", text) if root else None
+    return source is not None and re.match(r"@(?!pulumi)[\w-]+/kubernetes\b", source[1]) is not None
 
 
 def _imported(text: str, module: re.Match[str]) -> list[str]:
     """The names that the statement around a module's path brings in."""
-    if "/" in module[0]:
+    if "/" in module[0] or text.startswith(("'", '"'), module.end()):
         names = re.split(r"\b(?:import|const|let|var)\b", text[max(0, module.start() - 2000) : module.start()])[-1]
     else:
         after = re.compile(r"[\w.]*\s+(?:import|as)\s+(\([^)]*|.*)").match(text, module.end())
         names = after[1] if after else ""
     return re.findall(r"[\w*]+", names)
-
-
-def client_classes(engine: Engine, code: ParsedCode) -> Iterator[TypedClass]:
-    """The JavaScript client's API classes, each for the kinds whose methods the file calls."""
-    for match in API_CLASS.finditer(code.text):
-        is_import = re.search(r"\bimport\b[^;=()]*$", code.text[max(0, match.start() - 500) : match.start()])
-        is_import = is_import if is_import and " from " not in is_import[0] else None
-        if is_import or code.is_comment(match.start()):
-            continue
-        for api in built_in(engine, match[2], match[1]):
-            if re.search(rf"\.[a-z]+(?:Collection)?(?:Namespaced)?{api.kind}\w*\(", code.text):
-                yield TypedClass(match.span(), f"{match[0]} for {api.kind}", api, "{Group}{Version}Api")
 
 
 def class_remark(typed: TypedClass, engine: Engine) -> Remark | None:
@@ -148,4 +153,5 @@ def successor(typed: TypedClass, route: Route) -> str:
     if typed.pattern.endswith("Api"):
         return api_class(route.destination)
     suffix = "" if version == "v1" else version.title()
-    return typed.pattern.format(label=label_of(route.destination), version=version, kind=route.kind, suffix=suffix)
+    names = {"label": label_of(route.destination), "version": version, "Version": version.capitalize()}
+    return typed.pattern.format(**names, kind=route.kind, suffix=suffix)

@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
 from kubefix.engine.engine import Engine
-from kubefix.hosts.code.editing import rewrite_code
+from kubefix.hosts.code.editing import CodeRewrite, rewrite_code
 from kubefix.hosts.code.inline import InlineManifest, enclosing_call, excusable, find_manifests, is_suspect
 from kubefix.hosts.code.loaders import pulumi_caveat
 from kubefix.hosts.scripts import classes
 from kubefix.hosts.scripts.calls import old_calls
 from kubefix.hosts.scripts.imports import Imports
+from kubefix.hosts.scripts.node_client import PACKAGE, Find, client_classes, migrate_node_client
+from kubefix.plan.causes import with_cause
 from kubefix.plan.model import Proposal, unreadable_remark
 from kubefix.plan.search.bindings import is_binding
 from kubefix.syntax.code.parsed import ParsedCode
-from kubefix.syntax.document import ParseError
+from kubefix.syntax.document import ParseError, Unwritable
 from kubefix.workspace.source import Change, Source
 from kubefix.workspace.workspace import Workspace, absolute
 
@@ -54,7 +57,7 @@ def _has_classes(source: Source) -> bool:
     text = source.text
     is_kubernetes = "kubernetes" in text
     has_hint = (is_kubernetes or _OLD_VERSION.search(text)) and classes.HINT.search(text)
-    return bool(has_hint or (is_kubernetes and _is_python(source) and _OLD_MODEL.search(text)))
+    return bool(has_hint or (is_kubernetes and (_is_python(source) or PACKAGE in text) and _OLD_MODEL.search(text)))
 
 
 def _language(source: Source) -> type[ParsedCode]:
@@ -116,14 +119,29 @@ def _plan(engine: Engine, source: Source, code: ParsedCode, imports: Imports, ty
         )
         proposal = migrate_client(engine, source, rewrite, imports)
     else:
-        typed += classes.client_classes(engine, code)
-        rewrite = partial(rewrite_code, engine, code, find, is_used_elsewhere, linked=linked)
-        file = rewrite({})
-        file = rewrite(blockers) if (blockers := old_calls(engine, file, source, imports, set())) else file
-        proposal = Proposal(file.findings(source), source.change(file.text))
+        rewrite = partial(rewrite_code, engine, code, is_used_elsewhere=is_used_elsewhere, linked=linked)
+        proposal = _with_node_client(engine, source, code, find, rewrite, imports)
     remarks = [r for each in typed for r in excusable(engine, code, each.span[0], partial(classes.class_remark, each))]
     proposal.findings += map(source.finding, (*find_manifests(engine, code)[1], *remarks))
     return proposal
+
+
+def _with_node_client(
+    engine: Engine, source: Source, code: ParsedCode, find: Find, rewrite: Callable[..., CodeRewrite], imports: Imports
+) -> Proposal:
+    cause = ""
+    try:
+        plain = partial(rewrite, blockers={})
+        if PACKAGE in code.text and (moved := migrate_node_client(engine, source, code, find, plain, imports)):
+            return moved
+    except Unwritable as error:
+        cause = f"kubefix cannot convert it: {error}."
+    file = rewrite(find, blockers={})
+    file = rewrite(find, blockers=blockers) if (blockers := old_calls(engine, file, source, imports, set())) else file
+    left = client_classes(engine, code)
+    remarks = (r for each in left for r in excusable(engine, code, each.span[0], partial(classes.class_remark, each)))
+    remarks = (with_cause(each, cause) if cause else each for each in remarks)
+    return Proposal([*file.findings(source), *map(source.finding, remarks)], source.change(file.text))
 
 
 def _untyped(engine: Engine, code: ParsedCode) -> list[InlineManifest]:

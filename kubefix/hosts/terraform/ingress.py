@@ -38,6 +38,7 @@ def block_edits(configuration: Configuration, item: Item) -> Iterator[Edit]:
 def attributes_read(steps: str) -> str | None:
     """What a reference reads in the new type. None for a port, which is a number or a name there."""
     steps = re.sub(rf"(\.spec{_INDEX})\.backend\b", r"\1.default_backend", steps)
+    steps = re.sub(r"\A\.load_balancer_ingress\b", ".status[0].load_balancer[0].ingress", steps)  # of provider 1
     return None if _PORT in steps else steps.replace(f".{_NAME}", ".service[0].name")
 
 

@@ -45,6 +45,7 @@ class Binding(NamedTuple):
     scope: Span
     value: Any = None
     is_exported: bool = False
+    later: Any = None  # the value of an assignment to a variable that is declared elsewhere
 
 
 class Constant(NamedTuple):
@@ -180,6 +181,10 @@ class ParsedCode(ABC):
     def made_by(self, raw: Any) -> tuple[Any, bool] | None:
         """The expression that gives this one's value, as in `apply`, or (with True) each of its items, as in `map`."""
         return None
+
+    def branches(self, raw: Any) -> list[Any]:
+        """The two values of a conditional expression."""
+        return []
 
     def bindings_of(self, span: Span) -> list[Binding]:
         """The names that are given the expression here."""

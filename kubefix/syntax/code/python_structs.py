@@ -45,6 +45,9 @@ class PythonStructs(Python):
             return None
         return [argument.value for argument in call.args if is_positional(argument)]
 
+    def branches(self, raw: cst.CSTNode) -> list[cst.CSTNode]:
+        return [raw.body, raw.orelse] if isinstance(raw, cst.IfExp) else []
+
     def made_by(self, raw: cst.CSTNode) -> tuple[cst.CSTNode, bool] | None:
         if isinstance(raw, cst.ListComp):
             return raw.elt, True

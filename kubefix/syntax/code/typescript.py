@@ -64,8 +64,9 @@ class TypeScript(TreeSitterCode):
             self.bind(Binding(name, next(self._scopes(node)), value, is_exported))
         elif parent.type.endswith("assignment_expression") and parent.child_by_field_name("left") == node:
             # The variable is declared somewhere around, and is no constant there.
+            later = parent.child_by_field_name("right") if parent.type == "assignment_expression" else None
             for scope in self._scopes(node):
-                self.bind(Binding(name, scope))
+                self.bind(Binding(name, scope, later=later))
         else:
             self.uses.setdefault(name, []).append(self.span(node)[0])
 
@@ -96,6 +97,9 @@ class TypeScript(TreeSitterCode):
             results = [parts(node) for node in descendants(body) if node.type == "return_statement"]
             body = results[0][0] if len(results) == 1 and results[0] else None
         return (body, method == "map") if body else None
+
+    def branches(self, raw: Raw) -> list[Raw]:
+        return parts(raw)[1:] if raw.type == "ternary_expression" else []
 
     def unwrapped(self, raw: Raw) -> Raw:
         while raw.type in _WRAPPERS or raw.type == "type_assertion":

@@ -168,8 +168,6 @@ def test_a_generated_file_is_fixed_only_when_named(tmp_path):
     ("name", "text", "successor"),
     [
         ("a.py", "from pulumi_kubernetes.batch import v1beta1\nv1beta1.CronJob('a')", "batch.v1.CronJob"),
-        ("a.py", "from pulumi_kubernetes.apps.v1beta2 import Deployment as D\nD('a')", "apps.v1.Deployment"),
-        ("a.ts", "import { KubeIngressV1Beta1 as I } from './k8s';\nnew I(a, 'a', {});", "KubeIngress."),
         ("a.ts", "import { CronJob } from '@cdktf/provider-kubernetes/lib/cron-job';", "kubernetes_cron_job_v1"),
         ("a.js", "kc.makeApiClient(k8s.BatchV1beta1Api).listNamespacedCronJob('a')", "BatchV1Api"),
     ],

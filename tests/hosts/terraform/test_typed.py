@@ -108,3 +108,11 @@ def test_a_resource_changes_everywhere_or_nowhere(tmp_path, files, paths, cause)
 
     assert (after, summary(findings)) == (files, ["manual terraform-typed-resource"])
     assert cause in words(findings)
+
+
+def test_the_address_of_provider_1_is_read_from_the_status(tmp_path):
+    output = 'output "ip" {\n  value = kubernetes_ingress.a.load_balancer_ingress[0].ip\n}\n'
+
+    after, _ = rewrite(tmp_path, {"a.tf": ingress("80") + output}, "--unsafe")
+
+    assert "kubernetes_ingress_v1.a.status[0].load_balancer[0].ingress[0].ip\n" in after["a.tf"]

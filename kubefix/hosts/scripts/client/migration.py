@@ -10,13 +10,12 @@ from functools import lru_cache, partial
 import libcst as cst
 
 from kubefix.engine.engine import Context, Engine
-from kubefix.engine.routes import Route
 from kubefix.engine.scope import Role
 from kubefix.findings import PYTHON_CLIENT, Remark, Safety, Severity
 from kubefix.hosts.code.conversion import Blocker
 from kubefix.hosts.code.editing import CodeRewrite
 from kubefix.hosts.code.inline import InlineManifest, excusable
-from kubefix.hosts.scripts.calls import old_calls
+from kubefix.hosts.scripts.calls import gone_fields, old_calls
 from kubefix.hosts.scripts.classes import api_class
 from kubefix.hosts.scripts.client.flow import flow_of
 from kubefix.hosts.scripts.client.library import client_class, least_client
@@ -24,14 +23,12 @@ from kubefix.hosts.scripts.client.renaming import renamed
 from kubefix.hosts.scripts.client.uses import Group, groups_of
 from kubefix.hosts.scripts.imports import Imports
 from kubefix.plan.model import Proposal
-from kubefix.rulebook.steps import DropFields, MoveField, all_steps
 from kubefix.syntax.braces import Span
 from kubefix.syntax.code.assembled import AssembledDocument
 from kubefix.syntax.code.names import snake_case
 from kubefix.syntax.code.parsed import ParsedCode
 from kubefix.syntax.code.python import Python, last_name
 from kubefix.syntax.document import ParseError, Unwritable
-from kubefix.tree.paths import path_text
 from kubefix.workspace.source import Source
 
 _WITH_CLASSES = Blocker(
@@ -113,7 +110,7 @@ def _causes(engine: Engine, source: Source, group: Group, file: CodeRewrite, imp
 
 def _leftovers(code: Python, group: Group, objects: list[Span]) -> Iterator[tuple[int, str]]:
     """Code outside the objects that names the old API, or touches a field which the new one lacks."""
-    fields = {name for route in group.routes.values() for name in _gone_fields(route)}
+    fields = {name for route in group.routes.values() for name in gone_fields(route)}
     for node, parent in code.parents.items():
         if isinstance(node, cst.Attribute) and node.attr.value in fields and last_name(node.value) not in _NO_OBJECTS:
             yield code.span(node)[0], f"uses the old field {node.attr.value}"
@@ -130,14 +127,6 @@ def _leftovers(code: Python, group: Group, objects: list[Span]) -> Iterator[tupl
 
 def _remarks(engine: Engine, code: ParsedCode, group: Group, cause: str) -> list[Remark]:
     return excusable(engine, code, group.position, partial(_remark, group, cause))
-
-
-def _gone_fields(route: Route) -> Iterator[str]:
-    """The last key of each path that a rule moves or drops, as an attribute."""
-    for step in all_steps(route.rule.steps if route.rule else ()):
-        paths = step.reads() if isinstance(step.verb, MoveField | DropFields) else ()
-        texts = (path_text(path) for path in paths if path != ("spec", "selector"))
-        yield from (snake_case(re.split(r"\W+", text.rstrip("[]"))[-1]) for text in texts)
 
 
 def _remark(group: Group, cause: str, engine: Engine) -> Remark | None:

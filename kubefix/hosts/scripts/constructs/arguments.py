@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from kubefix.hosts.code.inline import enclosing_call
 from kubefix.hosts.scripts.constructs import keys, ports
@@ -106,8 +106,12 @@ class Arguments:
         code = self.code
         if (raw := code.expression_at((expression.start, expression.end))) and (made := code.made_by(raw)):
             return _Origin(expression, [code.read(made[0], 1)], made[1])
+        if raw and code.branches(raw) and (found := self._items([raw])):
+            return _Origin(expression, found, True)
         bindings = code.bindings_at(expression.text, expression.start)
-        if len(bindings) != 1 or bindings[0].value is None:
+        if any(each.later for each in bindings) or len(bindings) > 1:
+            return self._reassigned(expression)
+        if not bindings or bindings[0].value is None:
             return None
         value, appended = code.read(bindings[0].value, 1), []
         if isinstance(value, Opaque) and re.match(rf"{re.escape(expression.text)}\b", value.text):  # a parameter
@@ -123,6 +127,40 @@ class Arguments:
                 return None
         items = [*(entry.value for entry in entries_of(value)), *appended]
         return _Origin(expression, items if appended else [value], bool(appended), bindings[0])
+
+    def _items(self, lists: list[Any]) -> list[Node] | None:
+        """Of all the lists that these expressions may give. None if one gives something else."""
+        code, items = self.code, []
+        for raw in map(code.unwrapped, lists):
+            if branches := code.branches(raw):
+                found = self._items(branches)
+            elif (made := code.made_by(raw)) and made[1]:
+                found = [code.read(made[0], 1)]
+            elif isinstance(value := code.read(raw, 1), Sequence):
+                found = [entry.value for entry in value.entries]
+            else:
+                found = [] if isinstance(value, Scalar) and value.value is None else None
+            if found is None:
+                return None
+            items += found
+        return items
+
+    def _reassigned(self, expression: Opaque) -> _Origin | None:
+        """A list that is set more than once, and that nothing else reads."""
+        code, name = self.code, expression.text
+        bindings = code.bindings[name]
+        declared = [each for each in bindings if not each.later]
+        if len({each.scope for each in declared}) != 1 or any(each.is_exported for each in declared):
+            return None
+        is_bare = len(declared) == 1 and re.search(rf"\b(?:let|var) {re.escape(name)}\s*(?::[^=;\n]*)?;", code.text)
+        values = [each.later or each.value for each in bindings if not is_bare or each.later]
+        items = self._items(list({code.span(each): each for each in values}.values())) if all(values) else None
+        for use in (use for use in code.uses[name] if use != expression.start):
+            call = _APPENDS.match(code.text, use + len(name))
+            if items is None or not call or not (given := code.arguments(call.end())):
+                return None
+            items += (code.read(each, 1) for each in given)
+        return _Origin(expression, items, True) if items else None
 
     def edits(self, root: Node) -> list[Edit]:
         """Raises `Unwritable`."""

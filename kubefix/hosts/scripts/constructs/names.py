@@ -14,7 +14,9 @@ from kubefix.syntax.code.parsed import ParsedCode
 from kubefix.syntax.document import Unwritable
 from kubefix.syntax.text import Edit, line_starts
 
-_NAMED_IMPORTS = re.compile(r"""(\bimport\s*(?:type\s*)?\{)([^{}]*)(\}\s*from\s*["'][^"']*k8s)""")
+_NAMED_IMPORTS = re.compile(
+    r"""(\b(?:import|const)\s*(?:type\s*)?\{)([^{}]*)(\}\s*(?:from\s*|=\s*require\()["'][^"']*(?:k8s|client-node))"""
+)
 
 
 def _pattern(typed: TypedClass) -> re.Pattern[str]:
@@ -79,7 +81,7 @@ def name_edit(code: ParsedCode, typed: TypedClass, destination: str, span: Span)
 
 @lru_cache(maxsize=16)
 def _is_aliased(text: str, kind: str) -> bool:
-    return re.search(rf"(?<![\w.])(?:{kind}|Kube{kind}V\d\w+) as \w", text) is not None
+    return re.search(rf"\bexport\s*\{{[^}}]*\b(?:{kind}|Kube{kind}V\d\w+) as \w", text) is not None
 
 
 def with_tidy_imports(text: str) -> str:
