@@ -17,7 +17,7 @@ def reported(folder, *arguments):
 def test_ignore_files_count_from_the_repository_root_down(tmp_path):
     names = ["a.yaml", "app/a.gen.yaml", "app/keep.gen.yaml", "app/out/a.yaml", "app/own.yml", "app/B.YAML"]
     ignores = {".gitignore": "*.gen.yaml\nout/\n!\n", "app/.gitignore": "!keep.*\n", ".git/info/exclude": "own.yml\n"}
-    write_tree(tmp_path, dict.fromkeys([*names, "app/node_modules/a.yaml", "app/a.txt"], OLD) | ignores)
+    write_tree(tmp_path, dict.fromkeys([*names, "app/node_modules/a.yaml", "app/a.md"], OLD) | ignores)
 
     subprocess.run(["git", "init", "-q"], cwd=tmp_path, check=True)
 

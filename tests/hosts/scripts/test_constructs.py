@@ -71,6 +71,7 @@ def test_a_class_moves_with_the_literals_behind_its_arguments(tmp_path, before, 
         (f"const rules = [];\nfill(rules);\n{OLD}('a', {{ spec: {{ rules }} }});", "expression"),
         (f"let rules = [];\nif (on) rules = make();\n{OLD}('a', {{ spec: {{ rules }} }});", "expression"),
         (f"{OLD}('a', {{ spec: {{ rules: on ? make() : [] }} }});", "expression"),
+        ("const at = 'TZ=UTC 0 1 * * *';\nnew k8s.batch.v1beta1.CronJob('a', { spec: { schedule: at } });", "TZ"),
         (f"class A extends k8s.extensions.v1beta1.Ingress {{}}\n{OLD}('a', {ARGUMENTS});", "derives a class"),
         (f"new other.extensions.v1beta1.Ingress({ARGUMENTS}, {{}});", "not written out"),
         (f"const Old = k8s.extensions.v1beta1.Ingress;\n{OLD}('a', {ARGUMENTS});", "another name"),
@@ -141,7 +142,6 @@ def test_classes_that_share_nothing_move_alone(tmp_path):
         ("new k8s.policy.v1beta1.PodDisruptionBudget('a', { spec: { selector: { matchLabels } } });", "every pod"),
         ("new KubeCronJobV1Beta1(c, 'a', { spec: { schedule: 'b' } });", "cdk8s import"),
         ("import { KubeIngressV1Beta1 as I } from './k8s';\nnew I(a, 'a', {});", "cdk8s import"),
-        ("const at = 'TZ=UTC 0 1 * * *';\nnew k8s.batch.v1beta1.CronJob('a', { spec: { schedule: at } });", "zone"),
     ],
 )
 def test_a_fix_is_unsafe_where_more_must_happen(tmp_path, text, cause):
