@@ -65,4 +65,5 @@ def test_a_kustomization_builds_the_same_objects(case, folder, tmp_path):
         for name, files in (("before", case.before), ("after", case.after))
     )
 
-    assert objects(after) == migrated(before)
+    added = "HTTPRoute" if "ingress-nginx" in case.arguments else None
+    assert [item for item in objects(after) if item["kind"] != added] == migrated(before)

@@ -17,13 +17,13 @@ def reported(folder, *arguments):
 def test_ignore_files_count_from_the_repository_root_down(tmp_path):
     names = ["a.yaml", "app/a.gen.yaml", "app/keep.gen.yaml", "app/out/a.yaml", "app/own.yml", "app/B.YAML"]
     ignores = {".gitignore": "*.gen.yaml\nout/\n!\n", "app/.gitignore": "!keep.*\n", ".git/info/exclude": "own.yml\n"}
-    write_tree(tmp_path, dict.fromkeys([*names, "app/node_modules/a.yaml", "app/a.md"], OLD) | ignores)
+    write_tree(tmp_path, dict.fromkeys([*names, "app/node_modules/a.yaml", "app/a.log"], OLD) | ignores)
 
     subprocess.run(["git", "init", "-q"], cwd=tmp_path, check=True)
 
     assert reported(tmp_path) == ["a.yaml", "app/B.YAML", "app/keep.gen.yaml"]
     assert reported(tmp_path / "app") == ["B.YAML", "keep.gen.yaml"]
-    assert reported(tmp_path, "app/out", "app/a.txt") == ["app/a.txt", "app/out/a.yaml"]
+    assert reported(tmp_path, "app/out", "app/a.log") == ["app/a.log", "app/out/a.yaml"]
 
 
 @pytest.mark.parametrize("pattern", ["vendor", "vendor/", "app/vendor/**", "b.yaml"])
