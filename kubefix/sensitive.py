@@ -80,7 +80,7 @@ def without_url_credentials(text: str) -> str:
 
 
 def _by_shape(lines: list[str]) -> Iterator[int]:
-    lower = [line.lower() for line in lines]
+    lower = list(map(str.lower, lines))
     text, done = "".join(lower), 0
     for words, shape in _SHAPES.items():
         for word in (word for word in words.split() if word in text):
@@ -93,12 +93,13 @@ def _by_shape(lines: list[str]) -> Iterator[int]:
 
 def _with_telling_words(lines: list[str]) -> list[int]:
     """The few lines in which `_secret_value` may find something."""
-    words = list(map(_WORD.findall, lines))
-    telling = {word for word in set().union(*words) if _is_secret(word[-99:]) or "--" in word}
-    telling.discard("---")
-    if telling or _POINTER.search("".join(lines)):
-        telling.update(_VALUE)
-    return [index for index, own in enumerate(words) if not telling.isdisjoint(own)]
+    text = " ".join(lines)
+    words = set(_WORD.findall(" ".join(set(text.split()))))
+    telling = {word for word in words if _is_secret(word[-99:]) or "--" in word} - {"---"}
+    if not telling and not _POINTER.search(text):
+        return []
+    telling.update(_VALUE)
+    return [index for index, line in enumerate(lines) if not telling.isdisjoint(_WORD.findall(line))]
 
 
 def _with_literals(value: dict[int, str]) -> Iterator[int]:

@@ -12,7 +12,8 @@ from kubefix.workspace.workspace import Workspace
 
 def decide(engine: Engine, workspace: Workspace, consumers: Consumers, unit: Unit) -> Proposal:
     """Has the host propose until no guard objects. A file that one protects holds back what depends on it."""
-    workspace, searched = workspace.trial(unit.files), unit.files
+    is_follow_up = workspace.changes is not None  # its unit is the whole run, which has been searched
+    workspace, searched = workspace.trial(() if is_follow_up else unit.files), unit.files
     proposal = _propose(engine, workspace, unit)
     if any(finding.safety is not Safety.NOTE for finding in proposal.findings):
         aware = consumers.engine_for(engine, unit.files)
@@ -33,7 +34,7 @@ def decide(engine: Engine, workspace: Workspace, consumers: Consumers, unit: Uni
         proposal.understood |= understood
     held = [finding for finding in held if finding.rule not in engine.settings.ignore]
     proposal.findings[:0] = held
-    if workspace.changes is None:  # a follow-up's files have been searched
+    if not is_follow_up:
         proposal.findings += passed_over(engine, workspace, proposal, searched)
     return proposal
 

@@ -20,6 +20,17 @@ from kubefix.workspace.source import MAX_FILE_BYTES, TOO_LARGE, Change, Source, 
 from kubefix.workspace.walk import Found, find_files
 
 _HEAD_BYTES = 8000  # in which git, too, looks for the NUL of a binary file
+_REMEMBERED_BYTES = 12 * 2**20
+
+
+class _Contents(dict[str, bytes]):
+    """By absolute path. Several hosts look at each file, so the first files of a run are read only once."""
+
+    size = 0
+
+    def offer(self, name: str, data: bytes) -> None:
+        if self.size + len(data) <= _REMEMBERED_BYTES:
+            self[name], self.size = data, self.size + len(data)
 
 
 class Workspace:
@@ -32,6 +43,13 @@ class Workspace:
         self._planned: dict[str, bytes | None] = {}
         self._walks: dict[Path, list[Path]] = {}
         self._kept: dict[Path, Source | None] = {}
+        self._contents = _Contents()
+
+    def __copy__(self) -> Self:
+        """Each unit makes two, and the generic way is slow."""
+        other = object.__new__(type(self))
+        other.__dict__ = self.__dict__.copy()
+        return other
 
     def covering(self, found: Found) -> Self:
         """The same workspace, for one part of the run."""
@@ -66,7 +84,12 @@ class Workspace:
         """Raises `Unreadable`."""
         if self._planned and str(path) in self._planned:
             return Source(path, self._planned[str(path)] or b"")
-        source = self._kept.get(path) or self._read(path)
+        if source := self._kept.get(path):
+            return source
+        if (data := self._contents.get(name := _full_name(path))) is not None:
+            source = Source(path, data)
+        else:
+            self._contents.offer(name, (source := self._read(path)).data)
         if path in self._kept:
             self._kept[path] = source
         return source
@@ -103,7 +126,8 @@ class Workspace:
     def is_file(self, path: Path) -> bool:
         if self._planned and str(path) in self._planned:
             return self._planned[str(path)] is not None
-        return os.path.isfile(path)  # noqa: PTH113 - Path raises for a closed folder or a name that is too long
+        # Path raises for a closed folder or a name that is too long.
+        return _full_name(path) in self._contents or os.path.isfile(path)  # noqa: PTH113
 
     def is_folder(self, path: Path) -> bool:
         return os.path.isdir(path)  # noqa: PTH112
@@ -167,6 +191,11 @@ class Memory(Workspace):
 
     def git_root(self, folder: Path) -> Path | None:
         return None
+
+
+def _full_name(path: Path) -> str:
+    """Unlike `absolute`, it does not look at the disk."""
+    return str(path) if path.is_absolute() else f"{os.getcwd()}{os.sep}{path}"  # noqa: PTH109
 
 
 def _is_binary(head: str) -> bool:
