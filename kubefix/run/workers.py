@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from traceback import extract_tb
 from typing import Any, NamedTuple, TypeVar
@@ -15,7 +16,7 @@ from kubefix.workspace.workspace import Workspace
 
 _Result = TypeVar("_Result")
 INTERNAL_ERROR = "kubefix has a bug"
-_UNITS_PER_PROCESS = 100  # below this, starting a process costs more than it saves
+_FILES_PER_PROCESS = 100  # below this, starting a process costs more than it saves
 
 
 class Batch(NamedTuple):
@@ -37,22 +38,33 @@ class Batch(NamedTuple):
             return unreadable(unit.files[0], cause + ", here or in a file that changes with this one")
 
     def all_decided(self) -> Iterator[Proposal]:
-        count = len(self.units)
-        processes = min(self.engine.settings.jobs or processes_for(count), count)
+        files = sum(len(unit.files) for unit in self.units)
+        processes = min(self.engine.settings.jobs or processes_for(files), len(self.units))
         if processes > 1:
             self.engine.catalog.installation.read()  # once, and not in each process
-        return in_processes(self._decided_at, range(count), processes)
+        return chain.from_iterable(in_processes(self._decided_at, self._shares(processes), processes, together=1))
 
-    def _decided_at(self, index: int) -> Proposal:
-        return self.decided(self.units[index])
+    def _shares(self, processes: int) -> list[range]:
+        """A chart or a Kustomize tree is as much work as many plain files, so it ends a share."""
+        count = len(self.units)
+        size = _chunk_size(count, processes)
+        ends = [
+            at for at, unit in enumerate(self.units, start=1) if len(unit.files) > 1 or at % size == 0 or at == count
+        ]
+        return list(map(range, [0, *ends], ends))
+
+    def _decided_at(self, indexes: range) -> list[Proposal]:
+        return [self.decided(self.units[index]) for index in indexes]
 
 
-def processes_for(count: int) -> int:
+def processes_for(files: int) -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(cores, count // _UNITS_PER_PROCESS)
+    return min(cores, files // _FILES_PER_PROCESS)
 
 
-def in_processes(work: Callable[[Any], _Result], items: Sequence[Any], processes: int) -> Iterator[_Result]:
+def in_processes(
+    work: Callable[[Any], _Result], items: Sequence[Any], processes: int, together: int = 0
+) -> Iterator[_Result]:
     """Like `map`. Each process gets `work` only once, as it may be large."""
     if processes < 2:
         yield from map(work, items)
@@ -60,7 +72,11 @@ def in_processes(work: Callable[[Any], _Result], items: Sequence[Any], processes
     from concurrent.futures import ProcessPoolExecutor
 
     with ProcessPoolExecutor(processes, initializer=_start_worker, initargs=(work,)) as pool:
-        yield from pool.map(_work, items, chunksize=max(1, min(64, len(items) // (8 * processes))))
+        yield from pool.map(_work, items, chunksize=together or _chunk_size(len(items), processes))
+
+
+def _chunk_size(count: int, processes: int) -> int:
+    return max(1, min(64, count // (8 * processes))) if processes > 1 else 1
 
 
 _task: Callable[[Any], Any]  # in a worker process

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from kubefix.findings import Remark, Safety
@@ -11,8 +12,10 @@ from kubefix.hosts.helm.chart import value_at
 from kubefix.hosts.helm.document import DocumentPlan
 from kubefix.hosts.kustomize.lookup import values_under
 from kubefix.syntax.template.scopes import ValuePath
-from kubefix.tree.nodes import build
+from kubefix.syntax.template.structure import Choices
+from kubefix.tree.nodes import Node, build
 
+_Samples = dict[int, Node | None]  # by where the expression starts
 # Charts name a helper that passes a value through `tpl` after Bitnami's `common.tplvalues.render`.
 _COPIES = re.compile(r"""\bto(Yaml|Json)\b|\binclude +"[^"]*(?i:render|tplvalue)""")
 _VALUE = re.compile(r"\.Values((?:\.\w+)+)")
@@ -44,11 +47,19 @@ def copies_in(plan: DocumentPlan) -> set[Copy]:
 def misfits(plan: DocumentPlan, copies: set[Copy], values: dict[str, Any]) -> Iterator[Remark]:
     """What the conversions say of the document once it has copied these values."""
     rules = plan.branches.engine.book.rules
+    for choices, samples in _renderings(plan, copies, values):
+        remarks = plan.branches.variant(choices, samples).remarks
+        yield from (r for r in remarks if r.safety is not Safety.NOTE and r.rule in rules and rules[r.rule].sources)
+
+
+def _renderings(plan: DocumentPlan, copies: set[Copy], values: dict[str, Any]) -> Iterable[tuple[Choices, _Samples]]:
+    """Copies in the same branches share one, but each further item of a loop needs its own."""
+    found: dict[tuple[int, int], tuple[Choices, _Samples]] = {}
+    rounds = Counter[int]()
     for start, path, field in sorted(copies):
         given = value_at(values, path)
         for value in values_under(given, field) if field else [given]:
             if value and isinstance(value, dict | list) and (default := plan.variant_at(start)):
-                remarks = plan.branches.variant(default.view.choices, {start: build(value)}).remarks
-                yield from (
-                    r for r in remarks if r.safety is not Safety.NOTE and r.rule in rules and rules[r.rule].sources
-                )
+                found.setdefault((id(default), rounds[start]), (default.view.choices, {}))[1][start] = build(value)
+                rounds[start] += 1
+    return found.values()

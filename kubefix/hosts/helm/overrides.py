@@ -101,7 +101,8 @@ class Overrides:
                 continue
             plans = self._plans(after, ref) if ref in self._values_read else ()
             outdated = [(each.name, other.open_remarks[0]) for each, other in plans if other.open_remarks]
-            if not outdated and copies_in(before) and not (plan := after.plan(ref)).open_remarks:
+            copied = (value_at(self._values(after, e), c.path) for c in copies_in(before) for e in self._all)
+            if not outdated and any(copied) and not (plan := after.plan(ref)).open_remarks:
                 copies = copies_in(plan)
                 outdated = [(e.name, it) for e in self._all for it in misfits(plan, copies, self._values(after, e))]
             if outdated and not after.plan(ref).open_remarks:
