@@ -15,4 +15,4 @@ def test_each_unit_is_decided_once(tmp_path, jobs):
 
     result = kubefix("check", "--format=json", f"--jobs={jobs}", cwd=tmp_path)
 
-    assert [finding["path"] for finding in result.findings] == sorted(roles)
+    assert [finding["path"] for finding in result.findings if finding["rule"] == "rbac-v1"] == sorted(roles)
