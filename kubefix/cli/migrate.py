@@ -21,7 +21,7 @@ from kubefix.settings import Format
 from kubefix.workspace.commit import finish_interrupted
 from kubefix.workspace.diff import unified_diff
 from kubefix.workspace.ignores import git_root
-from kubefix.workspace.source import STDIN, Change
+from kubefix.workspace.source import STDIN
 from kubefix.workspace.workspace import Memory, Workspace
 
 
@@ -74,10 +74,5 @@ def _root(paths: list[Path]) -> Path:
 
 def _print_diff(plan: Plan, root: Path, jobs: int | None) -> None:
     processes = processes_for(len(plan.changes) // 5)  # a diff takes a fifth of the time that its fix does
-    work, indexes = partial(_diff_at, plan.changes, root), range(len(plan.changes))
-    for diff in in_processes(work, indexes, min(processes, jobs or processes)):
+    for diff in in_processes(partial(unified_diff, root=root), plan.changes, min(processes, jobs or processes)):
         emit(sys.stdout, shown_diff(diff, wants_colour(sys.stdout)) if sys.stdout.isatty() else diff)
-
-
-def _diff_at(changes: list[Change], root: Path, index: int) -> bytes:
-    return unified_diff(changes[index], root)

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain
 from pathlib import Path
 from traceback import extract_tb
 from typing import Any, NamedTuple, TypeVar
@@ -14,6 +13,7 @@ from kubefix.plan.decide import decide
 from kubefix.plan.model import Proposal, Unit, unreadable
 from kubefix.workspace.workspace import Workspace
 
+_Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 INTERNAL_ERROR = "kubefix has a bug"
 _FILES_PER_PROCESS = 100  # below this, starting a process costs more than it saves
@@ -42,19 +42,8 @@ class Batch(NamedTuple):
         processes = min(self.engine.settings.jobs or processes_for(files), len(self.units))
         if processes > 1:
             self.engine.catalog.installation.read()  # once, and not in each process
-        return chain.from_iterable(in_processes(self._decided_at, self._shares(processes), processes, together=1))
-
-    def _shares(self, processes: int) -> list[range]:
-        """A chart or a Kustomize tree is as much work as many plain files, so it ends a share."""
-        count = len(self.units)
-        size = _chunk_size(count, processes)
-        ends = [
-            at for at, unit in enumerate(self.units, start=1) if len(unit.files) > 1 or at % size == 0 or at == count
-        ]
-        return list(map(range, [0, *ends], ends))
-
-    def _decided_at(self, indexes: range) -> list[Proposal]:
-        return [self.decided(self.units[index]) for index in indexes]
+        # A chart or a Kustomize tree is as much work as many plain files.
+        return in_processes(self.decided, self.units, processes, is_large=lambda unit: len(unit.files) > 1)
 
 
 def processes_for(files: int) -> int:
@@ -63,29 +52,32 @@ def processes_for(files: int) -> int:
 
 
 def in_processes(
-    work: Callable[[Any], _Result], items: Sequence[Any], processes: int, together: int = 0
+    work: Callable[[_Item], _Result],
+    items: Sequence[_Item],
+    processes: int,
+    is_large: Callable[[_Item], bool] = lambda _: False,
 ) -> Iterator[_Result]:
-    """Like `map`. Each process gets `work` only once, as it may be large."""
+    """Like `map`. Each process gets `work` and `items` once, and then shares by index. A large item ends a share."""
     if processes < 2:
         yield from map(work, items)
         return
     from concurrent.futures import ProcessPoolExecutor
 
-    with ProcessPoolExecutor(processes, initializer=_start_worker, initargs=(work,)) as pool:
-        yield from pool.map(_work, items, chunksize=together or _chunk_size(len(items), processes))
+    size = max(1, min(64, len(items) // (8 * processes)))
+    ends = [end for end, item in enumerate(items, start=1) if is_large(item) or end % size == 0 or end == len(items)]
+    with ProcessPoolExecutor(processes, initializer=_start_worker, initargs=(work, items)) as pool:
+        for results in pool.map(_work, [0, *ends], ends):
+            yield from results
 
 
-def _chunk_size(count: int, processes: int) -> int:
-    return max(1, min(64, count // (8 * processes))) if processes > 1 else 1
+_task: tuple[Callable[[Any], Any], Sequence[Any]]  # in a worker process
 
 
-_task: Callable[[Any], Any]  # in a worker process
-
-
-def _start_worker(work: Callable[[Any], Any]) -> None:
+def _start_worker(work: Callable[[Any], Any], items: Sequence[Any]) -> None:
     global _task
-    _task = work
+    _task = work, items
 
 
-def _work(item: Any) -> Any:
-    return _task(item)
+def _work(start: int, end: int) -> list[Any]:
+    work, items = _task
+    return list(map(work, items[start:end]))
