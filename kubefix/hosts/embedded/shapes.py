@@ -6,7 +6,7 @@ import re
 import tomllib
 from collections.abc import Callable
 from enum import Enum, auto
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 from kubefix.catalog.known import BUNDLED
@@ -46,6 +46,11 @@ def fits(name: str, text: str | None) -> bool:
 @cache
 def holds_no_object(key: str) -> bool:
     return any(key in knowledge()[each] for each in ("records", "texts", "data")) or fits("no-objects", key)
+
+
+def is_patch_step(value_of: Callable[[str], str | None]) -> bool:
+    """Whether a mapping's fields say that the object in it is a patch."""
+    return any(fits("patches", f"{key}: {value_of(key)}") for key in ("action", "state"))
 
 
 def map_nested(
@@ -104,8 +109,7 @@ def map_whole_objects(root: Node, holders: tuple[Holder, ...], visit: Visitor) -
 def _is_left_alone(node: Mapping) -> bool:
     """A test case, a row of a table, or a step that patches."""
     keys = [entry.key or "" for entry in node.entries]
-    is_patch = any(fits("patches", f"{key}: {text_at(node, key)}") for key in ("action", "state"))
-    return is_patch or any(map(is_expectation, keys)) or is_table_row(keys)
+    return is_patch_step(partial(text_at, node)) or any(map(is_expectation, keys)) or is_table_row(keys)
 
 
 def _shape(node: Mapping, key: str) -> Shape | None:

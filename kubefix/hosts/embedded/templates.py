@@ -7,7 +7,7 @@ from contextlib import suppress
 from kubefix.engine.engine import Engine
 from kubefix.findings import UNREADABLE
 from kubefix.hosts.embedded.inner import Converted, inner_source, moved
-from kubefix.hosts.embedded.shapes import fits, holds_no_object
+from kubefix.hosts.embedded.shapes import fits, holds_no_object, is_patch_step
 from kubefix.hosts.helm.standalone import plan_template
 from kubefix.plan.search.outline import Section, Sections
 from kubefix.plan.search.uses import is_expectation
@@ -50,7 +50,7 @@ def _objects(text: str) -> Iterator[Section]:
     for section in versions:
         _, *around = chain = list(section.chain())
         is_data = any(holds_no_object(each.key) or is_expectation(each.key) for each in chain)
-        is_data |= any(fits("patches", f"{k}: {each.fields.get(k)}") for each in around for k in ("action", "state"))
+        is_data |= any(is_patch_step(each.fields.get) for each in around)
         is_data |= any(
             fits("built-in", versions[each]) for each in around if each in versions and "kind" in each.fields
         )

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
 from kubefix.engine.engine import Engine
+from kubefix.findings import Remark
 from kubefix.hosts.code.editing import CodeRewrite, rewrite_code
 from kubefix.hosts.code.inline import InlineManifest, enclosing_call, excusable, find_manifests, is_suspect
 from kubefix.hosts.code.loaders import pulumi_caveat
@@ -121,9 +122,12 @@ def _plan(engine: Engine, source: Source, code: ParsedCode, imports: Imports, ty
     else:
         rewrite = partial(rewrite_code, engine, code, is_used_elsewhere=is_used_elsewhere, linked=linked)
         proposal = _with_node_client(engine, source, code, find, rewrite, imports)
-    remarks = [r for each in typed for r in excusable(engine, code, each.span[0], partial(classes.class_remark, each))]
-    proposal.findings += map(source.finding, (*find_manifests(engine, code)[1], *remarks))
+    proposal.findings += map(source.finding, (*find_manifests(engine, code)[1], *_class_remarks(engine, code, typed)))
     return proposal
+
+
+def _class_remarks(engine: Engine, code: ParsedCode, typed: Iterable[classes.TypedClass]) -> list[Remark]:
+    return [r for each in typed for r in excusable(engine, code, each.span[0], partial(classes.class_remark, each))]
 
 
 def _with_node_client(
@@ -138,9 +142,8 @@ def _with_node_client(
         cause = f"kubefix cannot convert it: {error}."
     file = rewrite(find, blockers={})
     file = rewrite(find, blockers=blockers) if (blockers := old_calls(engine, file, source, imports, set())) else file
-    left = client_classes(engine, code)
-    remarks = (r for each in left for r in excusable(engine, code, each.span[0], partial(classes.class_remark, each)))
-    remarks = (with_cause(each, cause) if cause else each for each in remarks)
+    left = _class_remarks(engine, code, client_classes(engine, code))
+    remarks = (with_cause(each, cause) if cause else each for each in left)
     return Proposal([*file.findings(source), *map(source.finding, remarks)], source.change(file.text))
 
 
