@@ -31,6 +31,7 @@ def hits(result):
         ("take-lock.go", 'import b "k8s.io/api/batch/v1beta1"\nvar a b.CronJob', 1),
         ("a.sh", f"sed -i 's|apiVersion: batch/v1$|{OLD}|' a.yaml", 1),
         ("a.patch", f"--- a/a.yaml\n+++ b/a.yaml\n@@ -1,2 +1,2 @@\n-apiVersion: batch/v2alpha1\n+{OLD}\n", 5),
+        ("a.sh", "patch <<END\n--- a\n+++ b\n@@ -1 +1 @@\n-a\n+b\nEND\n  curl /apis/batch/v1beta1/cronjobs\n", 8),
         ("values.yaml", "apiVersionOverrides:\n  cronjob: batch/v1beta1\n", 2),
         ("a.env", "CRONJOB_API=batch/v1beta1\n", 1),
         ("values.yaml", "status:\n  owner:\n" + indented(REFERENCE, 4), 3),

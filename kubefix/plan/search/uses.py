@@ -16,6 +16,8 @@ _NEAR = 200
 _MOST_COLUMNS = 12
 _KIND = re.compile(r"""(?i:kind|resource|plural)\\*["']?\]?\s*(?::=|=>|[:=(,])\s*\\*["']?(\w+)""")
 _BRANCH = re.compile(r"\b(?:else|elif|elsif|end|endif|fi)\b")
+_HUNK = re.compile(r"(?m)^@@ -.*(?:\n(?:[-+ \\].*|\r?$))*+")
+_NOT_ADDED = re.compile(r"(?m)^[^+\n]")
 _OPENS_STRUCTURE = re.compile(r"[:={][ \t]*(?:#.*)?\s*\Z")
 
 
@@ -45,14 +47,15 @@ def find_uses(outline: Sections, mentions: list[TextMatch]) -> Iterator[Use]:
             is not None
         )
 
-    is_diff = "\n@@ -" in outline.text and re.search(r"(?m)^\+\+\+ ", outline.text)
+    hunks = _HUNK.finditer(outline.text) if re.search(r"(?m)^\+\+\+ ", outline.text) else ()
+    not_added = {line.start() for hunk in hunks for line in _NOT_ADDED.finditer(outline.text, *hunk.span())}
     for mention in mentions:
         block, key = outline.at(mention.start)
         if mention.role == "none" or (mention.role == "entry" and not re.search("(?i)api_?version", block.key)):
             continue
         line = line_start(outline.text, mention.start), next_line(outline.text, mention.start)
         span = (block.start, block.end) if key.lower() in ("apiversion", "api_version") else line
-        if is_inert(outline, mention.start) or (is_diff and outline.text[line[0]] != "+"):
+        if is_inert(outline, mention.start) or line[0] in not_added:
             continue
         apis, kind = mention.apis, mention.kind
         if mention.role == "client":
