@@ -128,6 +128,11 @@ def test_a_class_of_the_same_name_from_elsewhere_stays(tmp_path):
     )
 
 
+def test_a_python_import_under_another_name_moves(tmp_path):
+    text = "from pulumi_kubernetes.apps.%s import Deployment as D\nD('a')\n"
+    becomes(tmp_path, "a.py", text % "v1beta2", text % "v1")
+
+
 def test_classes_that_share_nothing_move_alone(tmp_path):
     text = "%s('a', %s);\n" + OLD + "('b', make());\n"
     becomes(tmp_path, "a.ts", text % (OLD, ARGUMENTS), text % (NEW, CONVERTED))
