@@ -6,7 +6,9 @@ import pty
 import subprocess
 import sys
 import termios
+import time
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
@@ -32,6 +34,12 @@ def hook(name):
     return UNSAFE.replace("name: guard\n", f"name: {name}\n")
 
 
+def wait_until_it_reads(process):
+    """Python notices a Ctrl-C that comes just before a read only once that read ends."""
+    while Path(f"/proc/{process.pid}/stat").read_text().rpartition(")")[2].split()[0] in "RD":
+        time.sleep(0.005)
+
+
 def session(folder, keys, *options):
     """The exit code, and what was shown before each answer and after the last. No file may change meanwhile."""
     ours, theirs = pty.openpty()
@@ -52,6 +60,7 @@ def session(folder, keys, *options):
                     if screens[-1].endswith(PROMPT):
                         assert read_tree(folder) == before
                         key = keys.pop(0)
+                        wait_until_it_reads(process)
                         os.write(ours, (key + "\n" * key.isprintable()).encode())
                         screens.append(b"")
             process.wait()
